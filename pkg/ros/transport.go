@@ -1,12 +1,16 @@
 package ros
 
 import (
+	"errors"
 	"io"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 )
+
+// ErrClosed is returned by a Transport, or one of its endpoints, that is used after Close.
+var ErrClosed = errors.New("the ROS endpoint is closed")
 
 // A Driver joins a ROS graph through one kind of Transport.
 type Driver interface {
@@ -44,7 +48,8 @@ type Transport interface {
 	Dial(service Service, onServersChanged func()) (RawClient, error)
 	// Serve answers requests. Each reply function may be called once, at any later time.
 	Serve(service Service, onRequest func(request []byte, reply func(response []byte) error)) (io.Closer, error)
-	// Close gives what was sent a bounded time to arrive, then leaves the graph.
+	// Close gives what was sent a bounded time to arrive, then closes every
+	// endpoint and leaves the graph. Closing anything twice is harmless.
 	Close() error
 }
 
