@@ -97,3 +97,16 @@ func (m Message[T]) Unmarshal(d distro.Distro, payload []byte, v *T) error {
 func absentError(name string, d distro.Distro) error {
 	return fmt.Errorf("%s does not exist in the %s distribution", name, d)
 }
+
+// EqualSlices compares two slices of messages without copying their elements.
+func EqualSlices[T any](a, b []T, equal func(*T, *T) bool) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a {
+		if !equal(&a[i], &b[i]) {
+			return false
+		}
+	}
+	return true
+}
