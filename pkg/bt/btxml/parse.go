@@ -2,6 +2,7 @@ package btxml
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,8 +16,9 @@ var encodingDeclaration = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["
 func parseRoot(file string, data []byte, items *int) (*Element, *Diagnostic) {
 	s := newScanner(file, normalize(data), items)
 	if problem := s.scan(); problem != nil {
-		if !s.isTree() {
-			// The path may have come over the network, and the error goes back that way.
+		// The path may have come over the network, and the error goes back that way.
+		// Until <root> is read, the scanner's own messages quote nothing.
+		if !looksLikeTree(s.text) {
 			problem.Message = whyNotATree(s.text)
 		}
 		return nil, problem
@@ -25,7 +27,7 @@ func parseRoot(file string, data []byte, items *int) (*Element, *Diagnostic) {
 	if err := doc.ReadFromBytes(s.mended); err != nil {
 		return nil, &Diagnostic{Pos: Pos{File: file}, Message: "not well-formed XML"}
 	}
-	return (&converter{file: file, places: s.places}).element(doc.Root()), nil
+	return newConverter(s).element(doc.Root()), nil
 }
 
 // normalize applies the declared encoding and makes every line end a \n. Text that is valid UTF-8 is
@@ -42,6 +44,11 @@ func normalize(data []byte) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
+func looksLikeTree(text string) bool {
+	return slices.ContainsFunc([]string{"<BehaviorTree", "<TreeNodesModel", "BTCPP_format", "main_tree_to_execute"},
+		func(sign string) bool { return strings.Contains(text, sign) })
+}
+
 func whyNotATree(text string) string {
 	switch {
 	case strings.TrimSpace(text) == "":
@@ -53,19 +60,34 @@ func whyNotATree(text string) string {
 }
 
 // converter joins etree's elements with the places that the scanner noted, which are in the same order.
+// It carves the results out of three allocations, since the collector otherwise dominates a large load.
 type converter struct {
-	file   string
-	places []place
+	file     string
+	places   []place
+	elements []Element
+	children []*Element
+	attrs    []Attr
+}
+
+func newConverter(s *scanner) *converter {
+	return &converter{
+		file: s.file, places: s.places, elements: make([]Element, s.elements),
+		children: make([]*Element, s.elements), attrs: make([]Attr, len(s.places)-s.elements),
+	}
 }
 
 func (c *converter) element(from *etree.Element) *Element {
-	e := &Element{Tag: from.FullTag(), Text: strings.TrimSpace(from.Text()), Pos: c.next()}
-	if len(from.Attr) > 0 {
-		e.Attrs = make([]Attr, len(from.Attr))
-	}
+	e := &carve(&c.elements, 1)[0]
+	e.Tag, e.Text, e.Pos = from.FullTag(), strings.TrimSpace(from.Text()), c.nextPos()
+	e.Attrs = carve(&c.attrs, len(from.Attr))
 	for i, attr := range from.Attr {
-		e.Attrs[i] = Attr{Name: attr.FullKey(), Value: attr.Value, Pos: c.next()}
+		e.Attrs[i] = Attr{Name: attr.FullKey(), Value: attr.Value, Pos: c.nextPos()}
 	}
+	count := 0
+	for range from.ChildElementsSeq() {
+		count++
+	}
+	e.Children = carve(&c.children, count)[:0]
 	for _, token := range from.Child {
 		if child, ok := token.(*etree.Element); ok {
 			e.Children = append(e.Children, c.element(child))
@@ -74,8 +96,11 @@ func (c *converter) element(from *etree.Element) *Element {
 	return e
 }
 
-func (c *converter) next() Pos {
-	p := c.places[0]
-	c.places = c.places[1:]
-	return p.in(c.file)
+func (c *converter) nextPos() Pos { return carve(&c.places, 1)[0].in(c.file) }
+
+// carve takes the first n items off a slice.
+func carve[T any](from *[]T, n int) []T {
+	taken := (*from)[:n:n]
+	*from = (*from)[n:]
+	return taken
 }

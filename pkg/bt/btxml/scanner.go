@@ -13,14 +13,14 @@ type scanner struct {
 	file, text string
 	at         int // offset of the next byte to read
 
-	mended []byte
-	places []place // of every element and attribute, in order
+	mended   []byte
+	places   []place // of every element and attribute, in order
+	elements int
 
 	open     []openTag
 	attrSeen map[string]int // attribute name → offset of the last tag that had it
 	items    *int
 	begun    bool // something other than a declaration was read
-	rooted   bool // <root> was read
 
 	counted int // offset up to which lines and columns are counted
 	here    place
@@ -39,18 +39,13 @@ func newScanner(file, text string, items *int) *scanner {
 	return &scanner{
 		file: file, text: text, items: items, here: place{1, 1},
 		mended: make([]byte, 0, len(text)), attrSeen: map[string]int{},
+		places: make([]place, 0, min(strings.Count(text, "<")+strings.Count(text, "="), MaxItems)),
 	}
-}
-
-// isTree reports whether the text is meant as a tree, so that a message may quote it.
-func (s *scanner) isTree() bool {
-	has := func(part string) bool { return strings.Contains(s.text, part) }
-	return has("<BehaviorTree") && !has("\x00") || s.rooted && (has("<TreeNodesModel") || has("BTCPP_format") || has("main_tree_to_execute"))
 }
 
 func (s *scanner) scan() *Diagnostic {
 	for s.skipSpace(); s.at < len(s.text); s.skipSpace() {
-		if s.rooted && len(s.open) == 0 && s.has("</") {
+		if s.elements > 0 && len(s.open) == 0 && s.has("</") {
 			return nil // upstream stops reading at a surplus end tag
 		}
 		if problem := s.token(); problem != nil {
@@ -60,7 +55,7 @@ func (s *scanner) scan() *Diagnostic {
 	if n := len(s.open); n > 0 {
 		return &Diagnostic{Pos: s.open[n-1].in(s.file), Message: fmt.Sprintf("<%s> is never closed", s.open[n-1].name)}
 	}
-	if !s.rooted {
+	if s.elements == 0 {
 		return s.errorAt(0, "there is no <root> element")
 	}
 	return nil
@@ -107,14 +102,14 @@ func (s *scanner) token() *Diagnostic {
 func (s *scanner) startTag(start int) *Diagnostic {
 	name := s.name()
 	switch {
+	case s.elements == 0 && name != "root":
+		return s.errorAt(start, "the outermost element must be <root>")
 	case name == "":
 		return s.unexpected("the name of an element after <")
-	case !s.rooted && name != "root":
-		return s.errorAt(start, "the outermost element must be <root>")
 	case len(s.open) == MaxDepth:
 		return s.errorAt(start, "elements are nested too deeply: the limit is %d", MaxDepth)
 	}
-	s.rooted = true
+	s.elements++
 	if problem := s.note(start, name); problem != nil {
 		return problem
 	}
