@@ -1,0 +1,41 @@
+PREFIX ?= /usr/local
+GO ?= go
+GOLANGCI_LINT_VERSION := v2.12.2
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: build install test lint bench deps clean
+
+## build: bin/bt_navigator, on Fast DDS
+build: deps
+	$(GO) build -trimpath -o bin/bt_navigator ./cmd/bt_navigator
+
+## install: the binary and the trees, under PREFIX
+install: build
+	install -D -m 755 bin/bt_navigator "$(DESTDIR)$(PREFIX)/bin/bt_navigator"
+	find trees -name '*.xml' -o -name '*.yaml' | while read -r file; do \
+		install -D -m 644 "$$file" "$(DESTDIR)$(PREFIX)/share/bt_navigator/$$file"; done
+
+## test: every test that needs no ROS install, with the race detector
+test: deps
+	scripts/loopback $(GO) test -race ./...
+
+## lint: gofmt, go vet and golangci-lint
+lint: deps
+	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
+	$(GO) vet ./...
+	@command -v golangci-lint >/dev/null || { echo "Installing golangci-lint $(GOLANGCI_LINT_VERSION) in .tools/"; \
+		GOBIN="$(CURDIR)/.tools/bin" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION); }
+	golangci-lint run ./...
+
+## bench: the engine's benchmarks
+bench:
+	$(GO) test -bench . -benchmem ./test/bench
+
+## deps: the system packages and Go modules that the build needs
+deps:
+	@scripts/install-packages g++ 'libfastrtps-dev|libfastdds-dev'
+	@$(GO) mod download
+
+clean:
+	rm -rf bin .tools
