@@ -3,6 +3,9 @@ package msgdef
 import (
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
 // maxFixedSize limits the bytes that a message takes with all its sequences
@@ -36,7 +39,7 @@ func (l *Library) Load(name Name) (*Interface, error) {
 		return nil, err
 	}
 	if in == nil {
-		return nil, fmt.Errorf("%w %s", ErrUnknown, name)
+		return nil, l.unknown(name)
 	}
 	return in, l.resolve(in)
 }
@@ -84,9 +87,25 @@ func (l *Library) resolveField(f Field) error {
 		return err
 	}
 	if in == nil {
-		return f.Pos.Errorf("%w %s", ErrUnknown, name)
+		return f.Pos.Errorf("%w", l.unknown(name))
 	}
 	return l.resolve(in)
+}
+
+func (l *Library) unknown(name Name) error {
+	known := l.List(name.Package)
+	if len(known) == 0 {
+		return fmt.Errorf("%w %s: found no package %s; source the workspace that installs it, or name its folder",
+			ErrUnknown, name, name.Package)
+	}
+	types := make([]string, len(known))
+	for i, other := range known {
+		types[i] = other.Type
+	}
+	if closest, ok := btxml.Suggest(name.Type, types); ok {
+		return fmt.Errorf("%w %s; did you mean %s?", ErrUnknown, name, known[slices.Index(types, closest)])
+	}
+	return fmt.Errorf("%w %s", ErrUnknown, name)
 }
 
 // List returns the interfaces that the sources have of a package.

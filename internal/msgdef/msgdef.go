@@ -53,6 +53,9 @@ func ParseName(text string, kind Kind) (Name, error) {
 
 func (n Name) String() string { return n.Package + "/" + string(n.Kind) + "/" + n.Type }
 
+// Compare orders names alphabetically.
+func (n Name) Compare(other Name) int { return strings.Compare(n.String(), other.String()) }
+
 // With returns the name with a suffix such as "_Request".
 func (n Name) With(suffix string) Name {
 	n.Type += suffix

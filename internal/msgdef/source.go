@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/beevik/etree"
+
 	"github.com/bt-navigator/bt_navigator/internal/textfile"
 )
 
@@ -22,6 +24,60 @@ type Source interface {
 
 // Folder is the folder of one package, with msg, srv and action folders in it.
 type Folder struct{ Package, Path string }
+
+// OpenFolder returns the package at path. Its name is the one in package.xml,
+// or the folder's if there is no such file.
+func OpenFolder(path string) (Folder, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return Folder{}, err
+	}
+	if _, err := os.Stat(path); err != nil {
+		return Folder{}, Pos{File: path}.Errorf("%w", textfile.Cause(err))
+	}
+	f := Folder{Package: filepath.Base(absolute), Path: path}
+	names, err := f.manifest("name")
+	if err != nil {
+		return Folder{}, err
+	}
+	if len(names) > 0 {
+		f.Package = names[0]
+	}
+	if len(f.List(f.Package)) == 0 {
+		return Folder{}, Pos{File: path}.Errorf("no interfaces here: expected a package folder with files such as msg/Name.msg, srv/Name.srv or action/Name.action")
+	}
+	if !lowerName.MatchString(f.Package) {
+		return Folder{}, Pos{File: path}.Errorf("%q is not a ROS package name: give one in package.xml, or rename the folder", f.Package)
+	}
+	return f, nil
+}
+
+// Licence returns the licences that the package's package.xml states, if any.
+func (f Folder) Licence() string {
+	licences, _ := f.manifest("license") // it only adds to a comment
+	return strings.Join(licences, ", ")
+}
+
+// manifest returns the text of each element of package.xml with the given tag.
+func (f Folder) manifest(tag string) ([]string, error) {
+	file := filepath.Join(f.Path, "package.xml")
+	text, err := textfile.Read(file, maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	doc := etree.NewDocument()
+	if err == nil {
+		err = doc.ReadFromBytes(text)
+	}
+	if err != nil {
+		return nil, Pos{File: file}.Errorf("%w", textfile.Cause(err))
+	}
+	var values []string
+	for _, element := range doc.FindElements("/package/" + tag) {
+		values = append(values, strings.Join(strings.Fields(element.Text()), " "))
+	}
+	return values, nil
+}
 
 // Find implements Source.
 func (f Folder) Find(name Name) (*Interface, error) {

@@ -11,9 +11,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
 
-// Files holds generated source, by slash-separated path below the output folder.
-type Files map[string][]byte
-
 // generator makes one Go package for each ROS package.
 type generator struct {
 	libraries map[distro.Distro]*msgdef.Library
@@ -21,9 +18,21 @@ type generator struct {
 	importOf func(msgdef.Name) string
 	// licenceOf returns the licence of a ROS package, or "".
 	licenceOf func(pkg string) string
-	files     Files
+	files     map[string][]byte
 	// declared maps each Go name to the place in a definition that it came from.
 	declared map[string]msgdef.Pos
+}
+
+func newGenerator(sources func(distro.Distro) []msgdef.Source) *generator {
+	g := &generator{
+		libraries: map[distro.Distro]*msgdef.Library{},
+		files:     map[string][]byte{},
+		declared:  map[string]msgdef.Pos{},
+	}
+	for _, d := range distro.All() {
+		g.libraries[d] = msgdef.NewLibrary(sources(d)...)
+	}
+	return g
 }
 
 // versions loads an interface in every distribution that can have it.

@@ -17,18 +17,18 @@ func TestShippedPackagesAreWhatTheGeneratorMakes(t *testing.T) {
 	if reference == "" {
 		t.Skip("BT_NAVIGATOR_REFERENCE does not name the folder with the interface definitions")
 	}
-	files, err := Shipped(filepath.Join(reference, "nav2", "interfaces"))
+	out, err := Shipped(filepath.Join(reference, "nav2", "interfaces"))
 	require.NoError(t, err)
-	requireCommitted(t, files, "../../msgs")
+	requireCommitted(t, out, "../../msgs")
 }
 
-// requireCommitted checks that the generated files below dir are exactly files.
-func requireCommitted(t *testing.T, files Files, dir string) {
+// requireCommitted checks that the generated files below dir are exactly those of out.
+func requireCommitted(t *testing.T, out Output, dir string) {
 	t.Helper()
 	if *rewrite {
-		require.NoError(t, files.Write(dir))
+		require.NoError(t, out.Write(dir))
 	}
-	for name, want := range files {
+	for name, want := range out.Files {
 		got, err := os.ReadFile(filepath.Join(dir, name))
 		require.NoError(t, err)
 		require.Equal(t, string(want), string(got), "%s is out of date: run this test with -rewrite", name)
@@ -40,6 +40,6 @@ func requireCommitted(t *testing.T, files Files, dir string) {
 		require.NoError(t, err)
 		name, err := filepath.Rel(dir, file)
 		require.NoError(t, err)
-		assert.Equal(t, files[filepath.ToSlash(name)] != nil, ours, "%s is left over", file)
+		assert.Equal(t, out.Files[filepath.ToSlash(name)] != nil, ours, "%s is left over", file)
 	}
 }

@@ -12,11 +12,18 @@ import (
 	"slices"
 )
 
-// Write puts the files below dir. In the packages that it writes, it removes
-// generated files whose interface is gone. It never touches a file that it did
-// not generate.
-func (files Files) Write(dir string) error {
-	names := slices.Sorted(maps.Keys(files))
+// Output is what the generator made.
+type Output struct {
+	// Files holds Go source, by slash-separated path below the output folder.
+	Files map[string][]byte
+	// Whole lists the packages of which Files has every interface.
+	Whole []string
+}
+
+// Write puts the files below dir. In whole packages, it removes generated files
+// whose interface is gone. It never touches a file that it did not generate.
+func (o Output) Write(dir string) error {
+	names := slices.Sorted(maps.Keys(o.Files))
 	for _, name := range names {
 		target := filepath.Join(dir, name)
 		if ours, err := isGenerated(target); err == nil && !ours {
@@ -25,33 +32,31 @@ func (files Files) Write(dir string) error {
 			return err
 		}
 	}
-	packages := map[string]bool{}
 	for _, name := range names {
 		target := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 			return err
 		}
-		if err := os.WriteFile(target, files[name], 0o644); err != nil {
+		if err := os.WriteFile(target, o.Files[name], 0o644); err != nil {
 			return err
 		}
-		packages[path.Dir(name)] = true
 	}
-	for pkg := range packages {
-		if err := files.removeStale(dir, pkg); err != nil {
+	for _, pkg := range o.Whole {
+		if err := o.removeStale(dir, pkg); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (files Files) removeStale(dir, pkg string) error {
+func (o Output) removeStale(dir, pkg string) error {
 	entries, err := os.ReadDir(filepath.Join(dir, pkg))
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
 		name := path.Join(pkg, entry.Name())
-		if files[name] != nil || path.Ext(name) != ".go" {
+		if o.Files[name] != nil || path.Ext(name) != ".go" {
 			continue
 		}
 		ours, err := isGenerated(filepath.Join(dir, name))
