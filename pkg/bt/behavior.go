@@ -1,0 +1,81 @@
+package bt
+
+// Ticker is a synchronous action or a condition. Tick must not block.
+//
+// An error, a panic, [Idle], or [Running] from an action is a [Fault]. To fail with a reason, return [Node.Fail].
+type Ticker interface {
+	Tick() (Status, error)
+}
+
+// Stateful is an asynchronous action: three callbacks on the ticking goroutine, none of which may block.
+type Stateful interface {
+	// OnStart runs when the node is ticked while idle. It begins the work, and may finish at once.
+	OnStart() (Status, error)
+	// OnRunning runs on each later tick until it returns something other than [Running].
+	OnRunning() (Status, error)
+	// OnHalted runs once if the node is interrupted while running. It stops the work.
+	OnHalted()
+}
+
+// Control is a control node or a decorator, which reaches its children through [Node.Children].
+type Control interface {
+	// Tick ticks children, and passes on at once any error that they return.
+	Tick() (Status, error)
+	// Halt forgets the node's progress. The engine then resets the children, so Halt need not.
+	// Halting a tree reaches idle nodes too.
+	Halt()
+}
+
+// Hooks that any node may have.
+type (
+	// Initializer is called once at load, when the node's ports are bound and its children are built.
+	Initializer interface{ Init() error }
+	// Resetter is called by [Tree.Reset], to forget whatever outlives a halt.
+	Resetter interface{ Reset() }
+	// Closer is called when the tree is closed or its load fails, to release what the constructor took.
+	Closer interface{ Close() }
+)
+
+// Behavior is what a constructor given to [Registry.RegisterManifest] returns.
+// Make one with [Sync], [Async] or [Composite].
+type Behavior struct {
+	ticker   Ticker
+	stateful Stateful
+	control  Control
+}
+
+// Sync makes a synchronous action or a condition.
+func Sync(t Ticker) Behavior { return Behavior{ticker: t} }
+
+// Async makes an asynchronous action.
+func Async(s Stateful) Behavior { return Behavior{stateful: s} }
+
+// Composite makes a control node or a decorator.
+func Composite(c Control) Behavior { return Behavior{control: c} }
+
+// value returns the user's node, on which the hooks are looked for.
+func (b Behavior) value() any {
+	switch {
+	case b.stateful != nil:
+		return b.stateful
+	case b.control != nil:
+		return b.control
+	}
+	return b.ticker
+}
+
+// statefulTicker picks the callback that a tick stands for.
+type statefulTicker struct {
+	node   *Node
+	action Stateful
+}
+
+func (s *statefulTicker) Tick() (Status, error) {
+	switch s.node.status {
+	case Idle:
+		return s.action.OnStart()
+	case Running:
+		return s.action.OnRunning()
+	}
+	return s.node.status, nil // it keeps its result until its parent resets it
+}

@@ -1,0 +1,206 @@
+package bt
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+)
+
+// checker loads one document, in three steps. It reads each element once into a nodeSpec, expands the main tree into
+// a Plan whose keys are resolved, and builds a Tree from that.
+type checker struct {
+	registry *Registry
+	doc      *btxml.Document
+	options  Options
+	dialect  *dialect
+	building bool
+	report   *report
+
+	nodes    map[string]*nodeType
+	declared map[string]*nodeType // by the TreeNodesModel
+	models   map[string][]btxml.PortModel
+	trees    map[string]*treeSpec
+	programs map[string]*script.Program
+	calls    []string // the trees that are being read, outermost first
+	// severity is that of a problem that BehaviorTree.CPP finds only in a tree that it instantiates.
+	severity btxml.Severity
+
+	expansion
+}
+
+// treeSpec is a BehaviorTree element.
+type treeSpec struct {
+	id      string
+	element *btxml.Element
+	reading bool
+	read    bool
+	root    *nodeSpec
+}
+
+func newChecker(r *Registry, doc *btxml.Document, o Options, building bool) *checker {
+	d := o.dialect(doc)
+	return &checker{
+		registry: r, doc: doc, options: o, dialect: d, building: building, report: newReport(building),
+		nodes: r.nodes[d.format], declared: map[string]*nodeType{}, models: map[string][]btxml.PortModel{},
+		trees: map[string]*treeSpec{}, programs: map[string]*script.Program{}, severity: btxml.SeverityError,
+	}
+}
+
+// problemf reports what stops the load if the main tree reaches it, and is a warning in any other tree.
+func (c *checker) problemf(pos btxml.Pos, format string, args ...any) {
+	c.report.add(c.severity, pos, format, args...)
+}
+
+func (c *checker) plan(board *Blackboard) *Plan {
+	plan := &Plan{Document: c.doc, Format: c.dialect.format}
+	c.readModels()
+	trees := c.indexTrees()
+	main := c.mainTree()
+	if main != nil {
+		plan.Main = main.id
+		c.readTree(main, 0)
+		c.severity = btxml.SeverityWarning
+	}
+	for _, tree := range trees {
+		c.readTree(tree, 0)
+	}
+	if main != nil && main.root != nil && c.withinLimits(main) {
+		c.expandMain(plan, main.root, board)
+	}
+	return plan
+}
+
+func (c *checker) readModels() {
+	for _, model := range c.doc.Models {
+		switch kind, ok := kindOfTag(model.Kind); {
+		case ok && kind != KindSubTree:
+			c.declared[model.ID] = declaredType(model, kind)
+		case ok && c.dialect.subtreeModels:
+			c.models[model.ID] = append(c.models[model.ID], model.Ports...)
+		}
+	}
+	if c.dialect.subtreeModels {
+		for _, d := range c.doc.CheckSubTreeModels() {
+			c.report.add(d.Severity, d.Pos, "%s", d.Message)
+		}
+	}
+}
+
+// declaredType makes a node of a TreeNodesModel known. Its ports take any type: a C++ name says too little to check.
+func declaredType(model btxml.Model, kind Kind) *nodeType {
+	directions := map[btxml.Direction]Direction{btxml.Input: Input, btxml.Output: Output, btxml.InOut: InputOutput}
+	t := &nodeType{Manifest: Manifest{ID: model.ID, Kind: kind}}
+	for _, p := range model.Ports {
+		t.Ports = append(t.Ports, PortInfo{
+			Name: p.Name, Direction: directions[p.Direction], Type: p.Type, Default: p.Default, HasDefault: p.HasDefault, Help: p.Help,
+		})
+	}
+	return t
+}
+
+// indexTrees returns every tree, and files by ID those that can be called.
+func (c *checker) indexTrees() []*treeSpec {
+	trees := make([]*treeSpec, len(c.doc.Trees))
+	anonymous := 0
+	for i, element := range c.doc.Trees {
+		id, hasID := element.Attr("ID")
+		if !hasID {
+			id.Value = fmt.Sprintf("BehaviorTree_%d", anonymous)
+			anonymous++
+		}
+		if c.dialect.strictShape {
+			c.checkTreeID(element, id.Value, hasID)
+		}
+		trees[i] = &treeSpec{id: id.Value, element: element}
+		winner, loser := c.trees[id.Value], trees[i]
+		if winner == nil || c.dialect.lastTreeWins {
+			winner, loser = loser, winner
+		}
+		c.trees[id.Value] = winner
+		if loser != nil && loser.element.Pos != winner.element.Pos {
+			c.report.warnf(loser.element.Pos, "this tree is never used: the one at %v has the same ID %q", winner.element.Pos, id.Value)
+		}
+	}
+	return trees
+}
+
+func (c *checker) checkTreeID(element *btxml.Element, id string, hasID bool) {
+	switch {
+	case !hasID || id == "":
+		if len(c.doc.Root.Children) > 1 && element.Pos.File == c.doc.Root.Pos.File {
+			c.report.errorf(element.Pos, "<BehaviorTree> needs an ID, unless it is alone in <root>")
+		}
+	case !isModelName(id):
+		c.report.errorf(element.Pos, "%q cannot be the ID of a tree: it is reserved, or has a space or one of < > & \" ' / \\ : * ? | .", id)
+	case c.nodes[id] != nil:
+		c.report.errorf(element.Pos, "%q cannot be the ID of a tree: it is the name of a node", id)
+	}
+}
+
+func (c *checker) mainTree() *treeSpec {
+	pos := c.doc.Root.Pos
+	id := cmp.Or(c.options.Main, c.doc.Main)
+	if id == "" {
+		id = c.soleTree()
+	}
+	tree := c.trees[id]
+	switch {
+	case tree != nil:
+	case len(c.trees) == 0:
+		c.report.errorf(pos, "there is no <BehaviorTree>")
+	case id == "":
+		c.report.errorf(pos, "there are %d trees: name the main one with main_tree_to_execute in <root>", len(c.trees))
+	default:
+		c.report.errorf(pos, "the main tree %q does not exist%s", id, c.report.suggest(id, maps.Keys(c.trees)))
+	}
+	return tree
+}
+
+// soleTree returns the ID of the only tree, or in format 4 of the only one outside included files.
+func (c *checker) soleTree() string {
+	if len(c.trees) == 1 {
+		return slices.Collect(maps.Keys(c.trees))[0]
+	}
+	own := slices.DeleteFunc(slices.Clone(c.doc.Root.Children), func(e *btxml.Element) bool { return e.Tag != "BehaviorTree" })
+	if len(own) != 1 || !c.dialect.strictShape {
+		return ""
+	}
+	id, _ := own[0].Attr("ID")
+	return id.Value
+}
+
+// readTree reads a tree, once, and with it the trees that it calls. depth is that of its call.
+func (c *checker) readTree(tree *treeSpec, depth int) {
+	if tree.read {
+		return
+	}
+	tree.read, tree.reading = true, true
+	c.calls = append(c.calls, tree.id)
+	children := tree.element.Children
+	if len(children) != 1 {
+		c.report.errorf(tree.element.Pos, "the tree %q needs exactly 1 child, and has %d", tree.id, len(children))
+	}
+	for _, child := range slices.Backward(children) {
+		tree.root = c.readNode(child, 1, depth+1)
+	}
+	c.calls = c.calls[:len(c.calls)-1]
+	tree.reading = false
+}
+
+func (c *checker) withinLimits(main *treeSpec) bool {
+	switch pos, size := main.element.Pos, main.root.size; {
+	case size.depth > MaxExpandedDepth:
+		c.report.errorf(pos, "with its subtrees expanded, the tree is more than %d nodes deep", MaxExpandedDepth)
+	case size.nodes > MaxNodes:
+		c.report.errorf(pos, "with its subtrees expanded, the tree has more than %d nodes", MaxNodes)
+	case size.connections > MaxConnections:
+		c.report.errorf(pos, "with its subtrees expanded, the tree has more than %d ports and variables", MaxConnections)
+	default:
+		return true
+	}
+	return false
+}

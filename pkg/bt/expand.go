@@ -1,0 +1,125 @@
+package bt
+
+import (
+	"fmt"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
+
+// expansion is the state of turning specs into a plan.
+type expansion struct {
+	nodeStore []PlanNode
+	absent    *slot                // what a port with nothing in it reads
+	typedAt   map[*entry]btxml.Pos // where each entry got its type
+	callNames map[callName]bool
+}
+
+type callName struct {
+	caller *PlanNode
+	name   string
+}
+
+func (c *checker) expandMain(plan *Plan, root *nodeSpec, board *Blackboard) {
+	c.expansion = expansion{
+		nodeStore: make([]PlanNode, 0, root.size.nodes),
+		absent:    &slot{entry: &entry{}},
+		typedAt:   map[*entry]btxml.Pos{},
+		callNames: map[callName]bool{},
+	}
+	plan.Root = c.expand(root, nil, nil, board)
+	plan.Nodes = make([]*PlanNode, len(c.nodeStore))
+	for i := range c.nodeStore {
+		plan.Nodes[i] = &c.nodeStore[i]
+	}
+}
+
+func (c *checker) expand(s *nodeSpec, parent, caller *PlanNode, board *Blackboard) *PlanNode {
+	c.nodeStore = append(c.nodeStore, PlanNode{
+		Manifest: &s.Manifest, Known: s.known, Element: s.element, Name: s.name, UID: len(c.nodeStore) + 1, Parent: parent,
+		spec: s, caller: caller, board: board, size: s.size.nodes,
+	})
+	p := &c.nodeStore[len(c.nodeStore)-1]
+	p.ports = make([]binding, len(s.ports))
+	for i := range s.ports {
+		p.ports[i] = c.bindPort(&s.ports[i], board)
+	}
+	p.scripts = make([]*boundScript, len(s.scripts))
+	for i, script := range s.scripts {
+		p.scripts[i] = bindScript(script.program, board, c.registry.enums, c.dialect)
+	}
+	if s.call != nil {
+		c.expandCall(p, s.call)
+		return p
+	}
+	p.Children = make([]*PlanNode, len(s.children))
+	for i, child := range s.children {
+		p.Children[i] = c.expand(child, p, caller, board)
+	}
+	return p
+}
+
+func (c *checker) expandCall(p *PlanNode, call *callSpec) {
+	p.SubTree = call.id
+	if name := (callName{p.caller, p.Name}); p.spec.named && c.dialect.strictShape {
+		if c.callNames[name] {
+			c.report.errorf(p.Element.Pos, "another subtree in this tree is already named %q", p.Name)
+		}
+		c.callNames[name] = true
+	}
+	board := p.board
+	if !call.shared {
+		board = board.newChild(p, call.remapped, call.autoremap, c.dialect)
+		p.inner = board
+		for _, l := range call.literals {
+			s := board.newEntry(l.name)
+			_ = s.write(&l.value, byWrite, c.dialect) // a new entry takes anything
+			c.typedAt[s.entry] = l.pos
+		}
+	}
+	if call.root != nil {
+		p.Children = []*PlanNode{c.expand(call.root, p, p, board)}
+	}
+}
+
+func (c *checker) bindPort(p *portSpec, board *Blackboard) binding {
+	b := binding{portSpec: p, read: c.absent}
+	if p.literal != nil && p.literal.typ != nil && (p.connected || p.text == "" && !p.info.HasDefault) {
+		b.read = p.literal
+	}
+	if p.key == "" {
+		return b
+	}
+	s := board.resolve(p.key, c.dialect)
+	if p.info.Direction != Input {
+		b.write = s
+	}
+	if !p.bare {
+		b.read = s
+		if p.inXML {
+			c.declare(s, p)
+		}
+	}
+	return b
+}
+
+// declare gives a key the type of the first port that names it, and holds later ports to that.
+func (c *checker) declare(s *slot, p *portSpec) {
+	if s.exists() && s.abandoned() && s.declared.conflicts(p.typ) {
+		s.remove()
+	}
+	s.released = false
+	if !s.exists() {
+		c.typedAt[s.entry] = p.pos
+	} else if s.declared.same(stringType) && (s.own || !c.dialect.adoptsEntries) {
+		return // any port can parse text
+	}
+	if s.create(p.typ, byPort, c.dialect) != nil {
+		where := "on the blackboard"
+		if pos, ok := c.typedAt[s.entry]; ok {
+			where = fmt.Sprintf("at %v", pos)
+		}
+		c.report.errorf(p.pos, "the port %s needs {%s} to be %s, but it is %s %s", p.info.Name, p.key, p.typ.name, s.declared.name, where)
+	} else if s.origin == byHost && s.declared.goType == p.typ.goType {
+		s.declared = p.typ // the same type, but with what the registry knows of it
+	}
+}

@@ -1,0 +1,89 @@
+package bt
+
+import (
+	"cmp"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
+
+// Limits on a tree, far above real use. Package btxml limits files, and package script limits scripts.
+const (
+	MaxDepth         = 256       // of nodes within one BehaviorTree element, as in BehaviorTree.CPP
+	MaxExpandedDepth = 1024      // of nodes, counting through subtrees
+	MaxNodes         = 200_000   // with every call of a subtree expanded
+	MaxConnections   = 2_000_000 // ports, script variables and remapped keys, likewise
+)
+
+// Options say how to load a tree. The zero value is fine.
+type Options struct {
+	// Blackboard is the root blackboard, or nil for a new one. The types of its keys must agree with the tree's.
+	Blackboard *Blackboard
+	// Clock is the system's if nil.
+	Clock Clock
+	// DefaultFormat is that of a document without BTCPP_format. It is [Format4] if zero.
+	DefaultFormat Format
+	// Format, if not zero, overrides BTCPP_format.
+	Format Format
+	// Main, if not empty, overrides main_tree_to_execute.
+	Main string
+	// Wake is called, from any goroutine, when a node wants the next tick soon. It must not tick or block.
+	Wake func()
+	// TimeNodes makes [Tree.Slowest] work, at the cost of two readings of the clock for each node ticked.
+	TimeNodes bool
+	// XML is how [Registry.LoadFile] and [Registry.LoadText] find files.
+	XML btxml.Options
+}
+
+func (o Options) dialect(doc *btxml.Document) *dialect {
+	return cmp.Or(o.Format, Format(doc.Format), o.DefaultFormat).dialect()
+}
+
+// Check finds every problem that it can without running a constructor or touching the blackboard.
+// Errors are what [Registry.Build] would refuse; warnings are what loads, but would go wrong when ticked.
+// Unlike Build, it takes the nodes of the document's TreeNodesModel as known.
+//
+// The plan is never nil. After errors it has as much of the tree as could be made out.
+func (r *Registry) Check(doc *btxml.Document, o Options) (*Plan, btxml.Diagnostics) {
+	board := NewBlackboard()
+	if o.Blackboard != nil {
+		board = o.Blackboard.clone()
+	}
+	c := newChecker(r, doc, o, false)
+	plan := c.plan(board)
+	return plan, c.report.list.Sorted()
+}
+
+// Build makes the main tree of a document. The error is [btxml.Diagnostics], with the errors of [Registry.Check] or
+// else those of the constructors. A failed Build leaves the blackboard as it was.
+func (r *Registry) Build(doc *btxml.Document, o Options) (*Tree, error) {
+	if o.Blackboard == nil {
+		o.Blackboard = NewBlackboard()
+	}
+	before := o.Blackboard.snapshot()
+	c := newChecker(r, doc, o, true)
+	if plan := c.plan(o.Blackboard); !c.report.failed {
+		if tree := c.build(plan); tree != nil {
+			return tree, nil
+		}
+	}
+	before.restore()
+	return nil, c.report.list.Sorted()
+}
+
+// LoadFile reads a file and builds its main tree.
+func (r *Registry) LoadFile(path string, o Options) (*Tree, error) {
+	doc, err := btxml.ReadFile(path, o.XML)
+	if err != nil {
+		return nil, err
+	}
+	return r.Build(doc, o)
+}
+
+// LoadText builds the main tree of a document in memory. Messages call it "tree.xml".
+func (r *Registry) LoadText(xml string, o Options) (*Tree, error) {
+	doc, err := btxml.Parse("tree.xml", []byte(xml), o.XML)
+	if err != nil {
+		return nil, err
+	}
+	return r.Build(doc, o)
+}

@@ -1,0 +1,134 @@
+package bt
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
+
+// Node is one node of a built tree. Its behaviour gets it in its constructor, and keeps it to reach its children,
+// the clock and the blackboard.
+type Node struct {
+	// What every tick touches comes first.
+	ticker      Ticker
+	tree        *Tree
+	parent      *Node
+	only        *Node // the child of a decorator
+	children    []*Node
+	status      Status
+	results     statusSet // what it may return
+	ticking     bool      // to find the node that panicked
+	hasReason   bool
+	failedChild int32 // the UID of the child that last failed in this run
+	uid         int32
+
+	reason     error
+	behavior   Behavior
+	conditions *conditions
+	worker     *worker // of a threaded action
+	ports      []binding
+	plan       *PlanNode
+}
+
+// Name returns the name attribute, or else the node's ID or that of the tree that it calls.
+func (n *Node) Name() string { return n.plan.Name }
+
+// ID returns the name under which the node's type is registered.
+func (n *Node) ID() string { return n.plan.Manifest.ID }
+
+// SubTree returns the ID of the tree that n calls, or "".
+func (n *Node) SubTree() string { return n.plan.SubTree }
+
+// Path is [PlanNode.Path].
+func (n *Node) Path() string { return n.plan.Path() }
+
+// UID numbers the nodes of a tree from 1, depth first, as BehaviorTree.CPP does.
+func (n *Node) UID() int { return int(n.uid) }
+
+// Kind returns the node's role.
+func (n *Node) Kind() Kind { return n.plan.Manifest.Kind }
+
+// Pos returns where the node is written.
+func (n *Node) Pos() btxml.Pos { return n.plan.Element.Pos }
+
+// Plan returns what the node was built from: its element and its manifest.
+func (n *Node) Plan() *PlanNode { return n.plan }
+
+// Status returns the node's state. Being skipped does not change it.
+func (n *Node) Status() Status { return n.status }
+
+// Children returns the node's children, which the caller must not change.
+// They are there when the constructor runs, and ready to tick by the time of Init.
+func (n *Node) Children() []*Node { return n.children }
+
+// Parent returns nil for the root.
+func (n *Node) Parent() *Node { return n.parent }
+
+// Format returns the format of the node's tree.
+func (n *Node) Format() Format { return n.tree.dialect.format }
+
+// Blackboard returns the blackboard of the tree or subtree that n is in.
+func (n *Node) Blackboard() *Blackboard { return n.plan.board }
+
+// Now reads the tree's clock.
+func (n *Node) Now() time.Time { return n.tree.clock.Now() }
+
+// Wake asks the tree's owner for a tick as soon as possible. It is safe from any goroutine.
+func (n *Node) Wake() {
+	if wake := n.tree.wake; wake != nil {
+		wake()
+	}
+}
+
+// Fail records why the node fails, and returns [Failure] for the node to return.
+func (n *Node) Fail(reason error) Status {
+	if n.worker != nil {
+		n.worker.reason = reason
+	} else {
+		n.reason, n.hasReason = reason, reason != nil
+	}
+	return Failure
+}
+
+// Reason returns what the node gave to [Node.Fail] in its latest run, or nil.
+func (n *Node) Reason() error {
+	if !n.hasReason {
+		return nil
+	}
+	return n.reason
+}
+
+// PortState is a port of a node as a viewer shows it.
+type PortState struct {
+	Name      string
+	Direction Direction
+	// Text is what the XML or the default gives the port, and Key the key that it names, if any.
+	Text, Key string
+	// Value is the literal, or what the key holds now, cut to a line. It means nothing unless Set.
+	Value string
+	Set   bool
+}
+
+// Ports returns the state of the ports that the node's type declares.
+func (n *Node) Ports() []PortState {
+	states := make([]PortState, len(n.plan.ports))
+	for i, b := range n.plan.ports {
+		state := PortState{Name: b.info.Name, Direction: b.info.Direction, Text: b.text, Key: b.key}
+		if b.key == "" {
+			state.Value, state.Set = b.text, b.connected
+		} else if e := b.keySlot(); e.typ != nil {
+			state.Value, state.Set = fmt.Sprintf("%.200s", fmt.Sprintf("%+v", e.goValue())), true
+		}
+		states[i] = state
+	}
+	return states
+}
+
+// keySlot returns the slot of a port that has a key.
+func (b *binding) keySlot() *slot {
+	if b.write != nil {
+		return b.write
+	}
+	return b.read
+}

@@ -1,0 +1,183 @@
+package bt
+
+import (
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
+
+// portSpec is a port of an element: absent, a literal or a key.
+type portSpec struct {
+	info      *PortInfo
+	typ       *valueType
+	text      string
+	pos       btxml.Pos
+	connected bool
+	inXML     bool
+	key       string
+	// bare says that the key has no braces, so that it is not declared, and reading the port yields the literal.
+	bare    bool
+	literal *slot // what reading yields, if not a key
+	role    portRole
+}
+
+// portRole says whether the text of a port is the name of a key, as it is for a few built-in nodes.
+type portRole uint8
+
+const (
+	plainPort portRole = iota
+	namesRead
+	namesWritten
+)
+
+func (s *nodeSpec) port(name string) *portSpec {
+	for i := range s.ports {
+		if s.ports[i].info.Name == name {
+			return &s.ports[i]
+		}
+	}
+	return nil
+}
+
+func (c *checker) readPorts(s *nodeSpec) {
+	if !s.known {
+		return
+	}
+	s.ports = make([]portSpec, len(s.Ports))
+	for i := range s.Ports {
+		info := &s.Ports[i]
+		s.ports[i] = portSpec{
+			info: info, typ: c.registry.resolve(info.valueType()), pos: s.element.Pos,
+			text: info.Default, connected: info.HasDefault,
+		}
+	}
+	for _, attr := range s.element.Attrs {
+		switch p := s.port(attr.Name); {
+		case p == nil:
+			c.checkOtherAttribute(s, attr)
+		case attr.Value != "" || s.emptyIsText:
+			p.text, p.pos, p.connected, p.inXML = attr.Value, attr.Pos, true, true
+		case !p.connected && p.typ.same(stringType):
+			p.literal = constant(textDatum(""))
+		}
+	}
+	for i := range s.ports {
+		if p := &s.ports[i]; p.connected {
+			c.readPortText(s, p)
+		}
+	}
+	if s.inspect != nil {
+		s.inspect(c, s)
+	}
+}
+
+func (c *checker) checkOtherAttribute(s *nodeSpec, attr btxml.Attr) {
+	if c.isReserved(attr.Name) {
+		return
+	}
+	if advice, ok := c.dialect.foreignAttribute(s.ID, attr.Name); ok {
+		c.problemf(attr.Pos, "%s has no port %q: %s", s.ID, attr.Name, advice)
+		return
+	}
+	names := []string{"name"}
+	for _, p := range s.Ports {
+		names = append(names, p.Name)
+	}
+	c.problemf(attr.Pos, "%s has no port %q%s", s.ID, attr.Name, c.report.suggest(attr.Name, slices.Values(names)))
+}
+
+// isReserved reports whether an attribute is something other than a port.
+func (c *checker) isReserved(name string) bool {
+	if c.dialect.conditions {
+		return !isPortName(name)
+	}
+	return name == "ID" || name == "name" || name == "_description"
+}
+
+func (c *checker) readPortText(s *nodeSpec, p *portSpec) {
+	key, isKey := c.dialect.portKey(p.info.Name, p.text)
+	if isKey {
+		p.key = key
+		// Format 4 takes "=" and " {key} " for keys, but only after checking them as literals.
+		if isBraced(p.text) || !c.dialect.strictLiterals || !p.inXML || !s.emptyIsText {
+			return
+		}
+	}
+	isOutput := p.info.Direction == Output
+	if !isKey && p.info.Direction != Input && c.dialect.bareOutputs && p.text != "" && p.typ.strong() {
+		p.key, p.bare = p.text, true
+		if isOutput {
+			return
+		}
+	}
+	value, err := c.parseLiteral(p)
+	if err != nil {
+		value = textDatum(p.text) // so that reading it fails in the same words
+		c.reportLiteral(s, p, err)
+	} else if isOutput && !isKey && p.inXML {
+		c.report.warnf(p.pos, "the output %s of %s goes nowhere: to name a key, write \"{%s}\"", p.info.Name, s.ID, p.text)
+	}
+	p.literal = constant(value)
+}
+
+// parseLiteral runs a parser that may be the user's, and so may panic.
+func (c *checker) parseLiteral(p *portSpec) (value datum, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = panicError(cause)
+		}
+	}()
+	return p.typ.parse(p.text, c.dialect)
+}
+
+func (c *checker) reportLiteral(s *nodeSpec, p *portSpec, cause error) {
+	const bad = "bad value for the port %s of %s: %v"
+	switch {
+	case !p.inXML && p.text == "":
+		p.connected = false
+	case !p.inXML:
+		c.problemf(p.pos, "bad default for the port %s of %s: %v", p.info.Name, s.ID, cause)
+	case c.dialect.strictLiterals && p.typ.goType != statusType:
+		c.problemf(p.pos, bad, p.info.Name, s.ID, cause)
+	default: // BehaviorTree.CPP loads these, and fails when it reads them
+		c.report.warnf(p.pos, bad, p.info.Name, s.ID, cause)
+	}
+}
+
+// constant returns an entry outside any blackboard.
+func constant(value datum) *slot {
+	return &slot{entry: &entry{datum: value, declared: value.typ, version: 1}}
+}
+
+// require makes it a load error to leave a port out.
+func (c *checker) require(s *nodeSpec, port string) *portSpec {
+	p := s.port(port)
+	if !p.connected {
+		c.problemf(s.element.Pos, "%s needs the port %s", s.ID, port)
+	}
+	return p
+}
+
+// needsPorts returns an option that warns of missing ports, which BehaviorTree.CPP misses until the node is ticked.
+func needsPorts(ports ...string) Option {
+	return inspecting(func(c *checker, s *nodeSpec) {
+		for _, port := range ports {
+			if !s.port(port).connected {
+				c.report.warnf(s.element.Pos, "%s needs the port %s: ticking it is an error", s.ID, port)
+			}
+		}
+	})
+}
+
+// inspecting returns an option that adds a load-time check.
+func inspecting(inspect func(c *checker, s *nodeSpec)) Option {
+	return func(m *Manifest) {
+		earlier := m.inspect
+		m.inspect = func(c *checker, s *nodeSpec) {
+			if earlier != nil {
+				earlier(c, s)
+			}
+			inspect(c, s)
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package bt
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+)
+
+// Registry knows the types of node, the enums and the port types that trees may use.
+type Registry struct {
+	nodes map[Format]map[string]*nodeType
+	types map[reflect.Type]*valueType
+	enums script.Enums
+}
+
+// nodeType is a manifest and its constructor, which a node that is only declared in a document lacks.
+type nodeType struct {
+	Manifest
+	construct func(n *Node) (Behavior, error)
+}
+
+// NewRegistry returns a registry with the built-in nodes of both formats.
+func NewRegistry() *Registry {
+	r := &Registry{
+		nodes: map[Format]map[string]*nodeType{Format3: {}, Format4: {}},
+		types: map[reflect.Type]*valueType{},
+		enums: script.Enums{},
+	}
+	r.addBuiltins()
+	return r
+}
+
+// RegisterManifest adds a type of node whose ports are not simply the fields of one struct.
+// The constructor runs for each node when a tree is built, never when it is only checked,
+// and connects ports itself with [Node.Bind], [InputOf] or [OutputOf].
+//
+// The ID must be free, or that of a built-in node of only one format, such as Sleep, which it then replaces.
+func (r *Registry) RegisterManifest(m Manifest, construct func(n *Node) (Behavior, error), options ...Option) error {
+	m.Ports, m.Builtin = slices.Clone(m.Ports), false
+	for _, option := range options {
+		option(&m)
+	}
+	err := m.validate()
+	switch {
+	case err != nil:
+	case r.nodes[Format3][m.ID] != nil && r.nodes[Format4][m.ID] != nil:
+		err = errors.New("that ID is taken")
+	case construct == nil && m.Unavailable == "":
+		err = errors.New("it has no constructor")
+	}
+	if err != nil {
+		return fmt.Errorf("register node %q: %w", m.ID, err)
+	}
+	t := &nodeType{Manifest: m, construct: construct}
+	for _, nodes := range r.nodes {
+		nodes[m.ID] = t
+	}
+	return nil
+}
+
+// Manifests is [Registry.ManifestsFor] format 4.
+func (r *Registry) Manifests() []Manifest { return r.ManifestsFor(Format4) }
+
+// ManifestsFor describes the nodes that a tree of that format may use, sorted by ID.
+func (r *Registry) ManifestsFor(f Format) []Manifest {
+	manifests := make([]Manifest, 0, len(r.nodes[f]))
+	for _, id := range slices.Sorted(maps.Keys(r.nodes[f])) {
+		m := r.nodes[f][id].Manifest
+		m.Ports = slices.Clone(m.Ports)
+		for i, p := range m.Ports {
+			if t := p.valueType(); t.strong() && p.Type == t.name {
+				m.Ports[i].Type = r.resolve(t).name
+			}
+		}
+		manifests = append(manifests, m)
+	}
+	return manifests
+}
+
+// RegisterEnum names an integer for scripts, for Switch, and for the literals of ports of a named integer type.
+// Register enums before building trees. A name cannot be given a second value.
+func (r *Registry) RegisterEnum(name string, value int) error {
+	if old, exists := r.enums[name]; exists && old != value {
+		return fmt.Errorf("register enum %s as %d: it is already %d", name, value, old)
+	}
+	r.enums[name] = value
+	return nil
+}
+
+// RegisterType gives the port type T a name for messages and Groot and, unless parse is nil, a text form.
+// It may come before or after the nodes that use T, and replaces an earlier call for T.
+//
+// No type needs it in order to travel through the blackboard or to be written as json:{…}.
+// Slices of numbers, texts and registered types are written a;b;c.
+func RegisterType[T any](r *Registry, name string, parse func(text string) (T, error)) {
+	t := *typeOf[T]()
+	t.name = name
+	if parse != nil {
+		t.fromText = func(text string) (datum, error) {
+			value, err := parse(text)
+			return t.hold(reflect.ValueOf(&value)), err
+		}
+	}
+	r.types[t.goType] = &t
+}
+
+// resolve adds to a type what has been registered about it.
+func (r *Registry) resolve(t *valueType) *valueType {
+	if registered := r.types[t.goType]; registered != nil {
+		t = registered
+	}
+	switch isInteger := t.kind == script.KindInt || t.kind == script.KindUint; {
+	case t.element != nil && r.types[t.element.goType] != nil:
+		list := *t
+		list.element = r.resolve(t.element)
+		if r.types[t.goType] == nil {
+			list.name = "std::vector<" + list.element.name + ">"
+		}
+		return &list
+	case isInteger && t.goType.PkgPath() != "":
+		named := *t
+		named.enums = r.enums
+		return &named
+	}
+	return t
+}
+
+// RegisterAction adds a synchronous action. T is a pointer to a struct whose tagged fields are its ports (see [PortsOf]).
+//
+// The constructor runs for each node when a tree is built, never when it is only checked.
+// Ports are bound after it returns, so code that reads them at load belongs in an [Initializer].
+func RegisterAction[T Ticker](r *Registry, id, help string, construct func(n *Node) (T, error), options ...Option) error {
+	return register(r, Manifest{ID: id, Kind: KindAction, Help: help}, construct, syncOf[T], options)
+}
+
+// RegisterCondition adds a condition. See [RegisterAction].
+func RegisterCondition[T Ticker](r *Registry, id, help string, construct func(n *Node) (T, error), options ...Option) error {
+	return register(r, Manifest{ID: id, Kind: KindCondition, Help: help}, construct, syncOf[T], options)
+}
+
+// RegisterStateful adds an asynchronous action. See [RegisterAction].
+func RegisterStateful[T Stateful](r *Registry, id, help string, construct func(n *Node) (T, error), options ...Option) error {
+	return register(r, Manifest{ID: id, Kind: KindAction, Help: help}, construct, asyncOf[T], options)
+}
+
+// RegisterControl adds a node with one child or more. See [RegisterAction].
+func RegisterControl[T Control](r *Registry, id, help string, construct func(n *Node) (T, error), options ...Option) error {
+	return register(r, Manifest{ID: id, Kind: KindControl, Help: help}, construct, compositeOf[T], options)
+}
+
+// RegisterDecorator adds a node with one child. See [RegisterAction].
+// After each tick of a decorator, the engine resets its child if that has completed.
+func RegisterDecorator[T Control](r *Registry, id, help string, construct func(n *Node) (T, error), options ...Option) error {
+	return register(r, Manifest{ID: id, Kind: KindDecorator, Help: help}, construct, compositeOf[T], options)
+}
+
+func syncOf[T Ticker](_ *Node, t T) Behavior       { return Sync(t) }
+func asyncOf[T Stateful](_ *Node, t T) Behavior    { return Async(t) }
+func compositeOf[T Control](_ *Node, t T) Behavior { return Composite(t) }
+
+func register[T any](r *Registry, m Manifest, construct func(*Node) (T, error), wrap func(*Node, T) Behavior, options []Option) error {
+	var err error
+	if m.Ports, err = PortsOf[T](); err != nil {
+		return fmt.Errorf("register node %q: %w", m.ID, err)
+	}
+	if construct == nil {
+		return r.RegisterManifest(m, nil, options...)
+	}
+	return r.RegisterManifest(m, func(n *Node) (Behavior, error) {
+		value, err := construct(n)
+		if err != nil {
+			return Behavior{}, err
+		}
+		return wrap(n, value), n.Bind(value)
+	}, options...)
+}

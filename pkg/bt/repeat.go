@@ -1,0 +1,81 @@
+package bt
+
+// A tick has loopBudget to spend on going round loops again, at the size of the loop's body and at least minLoopCost
+// each time. So a loop that never has to wait gives the tick back after 1,000 rounds at most, and can be halted.
+const (
+	loopBudget  = 100_000
+	minLoopCost = 100
+)
+
+const forever = -1
+
+// repeat is Repeat and RetryUntilSuccessful.
+//
+//   - It runs its child again each time it returns again (SUCCESS for Repeat, FAILURE for a retry), up to a limit.
+//   - The other result ends it early. A limit of -1 is none.
+//   - In format 4 it gives the tick back after a round that did not have to wait.
+type repeat struct {
+	node   *Node
+	limit  In[int32]
+	again  Status
+	rounds int64
+}
+
+func repeating(again Status) func(*Node) *repeat {
+	return func(n *Node) *repeat {
+		r := &repeat{node: n, again: again}
+		r.limit.connect(n, &n.ports[0])
+		return r
+	}
+}
+
+func (r *repeat) Tick() (Status, error) {
+	n := r.node
+	limit, err := r.limit.Get()
+	if err != nil {
+		return Idle, err
+	}
+	n.SetStatus(Running)
+	for r.within(limit) {
+		fresh := n.only.status == Idle
+		status, err := n.tickOnly()
+		if status != r.again {
+			if status == Skipped {
+				n.only.Reset()
+			} else if status.Completed() {
+				r.rounds = 0
+			}
+			return status, err
+		}
+		r.rounds++
+		if limit = r.refreshed(limit); r.within(limit) && r.mustYield(fresh) {
+			n.Wake()
+			return Running, nil
+		}
+	}
+	r.rounds = 0
+	return r.again, nil
+}
+
+func (r *repeat) within(limit int32) bool { return limit == forever || r.rounds < int64(limit) }
+
+// refreshed returns the limit after a round: the retry of format 4 heeds a change that its child has just made.
+func (r *repeat) refreshed(limit int32) int32 {
+	if r.again == Failure && r.node.tree.dialect.yields {
+		if current, err := r.limit.Get(); err == nil {
+			return current
+		}
+	}
+	return limit
+}
+
+func (r *repeat) mustYield(fresh bool) bool {
+	t := r.node.tree
+	if t.dialect.yields {
+		return fresh
+	}
+	t.loopBudget -= max(r.node.plan.size, minLoopCost)
+	return t.loopBudget <= 0
+}
+
+func (r *repeat) Halt() { r.rounds = 0 }

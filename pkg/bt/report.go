@@ -1,0 +1,66 @@
+package bt
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
+
+const (
+	// maxDiagnostics bounds the errors, and the warnings, of one load.
+	maxDiagnostics = 1000
+	// maxSuggestions bounds the searches for "did you mean", each of which costs as much as there are names.
+	maxSuggestions = 100
+)
+
+// report collects the diagnostics of a load, each once, however often its subtree is called.
+type report struct {
+	errorsOnly  bool
+	failed      bool
+	list        btxml.Diagnostics
+	seen        map[btxml.Diagnostic]bool
+	counts      map[btxml.Severity]int
+	suggestions int
+}
+
+func newReport(errorsOnly bool) *report {
+	return &report{errorsOnly: errorsOnly, seen: map[btxml.Diagnostic]bool{}, counts: map[btxml.Severity]int{}}
+}
+
+func (r *report) errorf(pos btxml.Pos, format string, args ...any) {
+	r.add(btxml.SeverityError, pos, format, args...)
+}
+
+func (r *report) warnf(pos btxml.Pos, format string, args ...any) {
+	r.add(btxml.SeverityWarning, pos, format, args...)
+}
+
+func (r *report) add(severity btxml.Severity, pos btxml.Pos, format string, args ...any) {
+	isError := severity == btxml.SeverityError
+	r.failed = r.failed || isError
+	if r.errorsOnly && !isError || r.counts[severity] > maxDiagnostics {
+		return
+	}
+	d := btxml.Diagnostic{Pos: pos, Severity: severity, Message: fmt.Sprintf(format, args...)}
+	if r.seen[d] {
+		return
+	}
+	r.seen[d] = true
+	if r.counts[severity]++; r.counts[severity] > maxDiagnostics {
+		d.Message = fmt.Sprintf("more than %d problems: the rest are left out", maxDiagnostics)
+	}
+	r.list = append(r.list, d)
+}
+
+// suggest returns the end of a message that offers the closest name, or "".
+func (r *report) suggest(word string, names iter.Seq[string]) string {
+	if r.suggestions++; r.suggestions > maxSuggestions {
+		return ""
+	}
+	if closest, ok := btxml.Suggest(word, slices.Sorted(names)); ok {
+		return fmt.Sprintf(": did you mean %q?", closest)
+	}
+	return ""
+}

@@ -1,0 +1,213 @@
+package bt
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+)
+
+// nodeSpec is an element that has been read and checked. Every call of its tree shares it.
+type nodeSpec struct {
+	*nodeType
+	element  *btxml.Element
+	dialect  *dialect
+	known    bool
+	name     string
+	named    bool // whether the name is its own, and not just its ID
+	ports    []portSpec
+	scripts  []scriptSpec
+	children []*nodeSpec
+	call     *callSpec // if it is a subtree
+	size     treeSize
+}
+
+type scriptSpec struct {
+	attr    btxml.Attr
+	program *script.Program
+}
+
+// treeSize measures a node and all below it, without expanding anything.
+type treeSize struct{ nodes, connections, depth int }
+
+// include adds a child. The sums stop just past their limits, since nested calls can multiply beyond any integer.
+func (s *treeSize) include(child treeSize) {
+	s.nodes = min(s.nodes+child.nodes, MaxNodes+1)
+	s.connections = min(s.connections+child.connections, MaxConnections+1)
+	s.depth = max(s.depth, child.depth+1)
+}
+
+// readNode reads an element that is depth levels into its tree, and expandedDepth levels into the main one.
+func (c *checker) readNode(e *btxml.Element, depth, expandedDepth int) *nodeSpec {
+	s := &nodeSpec{element: e, dialect: c.dialect, size: treeSize{nodes: 1, depth: 1}}
+	id := c.identify(s)
+	c.readName(s, id)
+	if s.known {
+		c.checkChildren(s)
+	}
+	if s.Kind == KindSubTree {
+		c.readCall(s, id, expandedDepth)
+	} else {
+		c.readPorts(s)
+	}
+	c.readConditions(s)
+	s.size.connections += len(s.ports)
+	for _, script := range s.scripts {
+		s.size.connections += len(script.program.Variables())
+	}
+	switch {
+	case len(e.Children) == 0 || s.Kind == KindSubTree:
+	case depth >= MaxDepth && c.dialect.strictShape:
+		c.report.errorf(e.Pos, "nodes are nested more than %d deep", MaxDepth)
+	default:
+		s.children = make([]*nodeSpec, len(e.Children))
+		for i, child := range e.Children {
+			s.children[i] = c.readNode(child, depth+1, expandedDepth+1)
+			s.size.include(s.children[i].size)
+		}
+	}
+	return s
+}
+
+// identify finds the type of an element, and returns the ID of that type or of the tree that it calls.
+func (c *checker) identify(s *nodeSpec) string {
+	e := s.element
+	id, hasID := e.Attr("ID")
+	_, isGeneric := kindOfTag(e.Tag)
+	tagged := c.nodes[e.Tag]
+	isCall := tagged != nil && tagged.Kind == KindSubTree
+	switch {
+	case (isGeneric || isCall) && id.Value == "":
+		c.report.errorf(e.Pos, "<%s> needs an ID", e.Tag)
+		s.nodeType = unknownType(e, e.Tag)
+		return e.Tag
+	case isCall:
+		s.nodeType, s.known = tagged, true
+		return id.Value
+	case !isGeneric:
+		if hasID && c.dialect.strictShape && tagged != nil {
+			c.problemf(id.Pos, "<%s> takes no ID: to name it, write name=%q", e.Tag, id.Value)
+		}
+		id.Value = e.Tag
+	case c.dialect.treesAsActions && c.nodes[id.Value] == nil && c.trees[id.Value] != nil:
+		s.nodeType, s.known = c.nodes[KindSubTree.String()], true
+		return id.Value
+	}
+	if s.nodeType = c.lookUp(e, id.Value, isGeneric); s.nodeType == nil {
+		s.nodeType = unknownType(e, id.Value)
+	} else {
+		s.known = true
+	}
+	return id.Value
+}
+
+func (c *checker) lookUp(e *btxml.Element, id string, isGeneric bool) *nodeType {
+	problemf := c.report.errorf
+	if isGeneric && !c.dialect.strictShape {
+		problemf = c.problemf
+	}
+	if t := c.nodes[id]; t != nil && t.Kind != KindSubTree {
+		if t.Unavailable != "" {
+			c.problemf(e.Pos, "%s cannot be used: %s", id, t.Unavailable)
+		}
+		return t
+	}
+	advice, isForeign := c.dialect.foreignNode(id, c.registry.nodes[c.dialect.other()][id] != nil)
+	switch declared := c.declared[id]; {
+	case declared != nil && !c.building && !isForeign:
+		return declared
+	case isForeign:
+		problemf(e.Pos, "unknown node %q: %s", id, advice)
+	case declared != nil:
+		problemf(e.Pos, "the node %q is declared in the TreeNodesModel, but this program has no implementation of it", id)
+	case c.trees[id] != nil:
+		problemf(e.Pos, "unknown node %q: to call that tree, write <SubTree ID=%q/>", id, id)
+	default:
+		names := slices.AppendSeq(slices.Collect(maps.Keys(c.nodes)), maps.Keys(c.declared))
+		problemf(e.Pos, "unknown node %q%s", id, c.report.suggest(id, slices.Values(names)))
+	}
+	return nil
+}
+
+func unknownType(e *btxml.Element, id string) *nodeType {
+	kind := [...]Kind{KindAction, KindDecorator, KindControl}[min(len(e.Children), 2)]
+	return &nodeType{Manifest: Manifest{ID: id, Kind: kind}}
+}
+
+func (c *checker) readName(s *nodeSpec, id string) {
+	s.name = id
+	if name, ok := s.element.Attr("name"); ok {
+		s.name, s.named = name.Value, name.Value != id || s.Kind == KindSubTree
+		if c.dialect.strictShape && !isInstanceName(name.Value) {
+			c.problemf(name.Pos, "the name %q has a control character", name.Value)
+		}
+	}
+}
+
+func (c *checker) checkChildren(s *nodeSpec) {
+	const wrongCount = "%s needs %v, and has %d"
+	e := s.element
+	count, needed := len(e.Children), s.Children()
+	tagKind, isGeneric := kindOfTag(e.Tag)
+	// Format 3 counts by the tag, and otherwise only for these.
+	counted := c.dialect.strictShape || s.nodeType.children != nil || s.Kind == KindDecorator || s.Kind == KindSubTree ||
+		slices.Contains([]string{"Sequence", "SequenceStar", "Fallback"}, e.Tag)
+	switch {
+	case !needed.contains(count) && counted:
+		c.report.errorf(e.Pos, wrongCount, s.ID, needed, count)
+	case isGeneric && !c.dialect.strictShape && !tagKind.children().contains(count):
+		c.report.errorf(e.Pos, wrongCount, "<"+e.Tag+">", tagKind.children(), count)
+	case s.tickChildren != nil && !s.tickChildren.contains(count):
+		c.report.warnf(e.Pos, wrongCount+": ticking it is an error", s.ID, s.tickChildren, count)
+	case !needed.contains(count):
+		c.report.warnf(e.Pos, wrongCount, s.ID, needed, count)
+	}
+}
+
+func (c *checker) readConditions(s *nodeSpec) {
+	if !c.dialect.conditions {
+		return
+	}
+	for _, attr := range s.element.Attrs {
+		if !strings.HasPrefix(attr.Name, "_") {
+			continue
+		}
+		names := conditionNames()
+		switch i := slices.IndexFunc(names[:], func(name string) bool { return strings.EqualFold(name, attr.Name) }); {
+		case i < 0:
+			c.warnOfIgnored(s, attr)
+		case names[i] != attr.Name:
+			c.problemf(attr.Pos, "unknown attribute %q: did you mean %q?", attr.Name, names[i])
+		default:
+			c.readScript(s, attr)
+		}
+	}
+}
+
+// warnOfIgnored speaks up if an attribute that means nothing looks as if it were meant to.
+func (c *checker) warnOfIgnored(s *nodeSpec, attr btxml.Attr) {
+	if c.building || attr.Name == autoremapAttribute {
+		return
+	}
+	names := conditionNames()
+	if advice, ok := c.dialect.foreignAttribute(s.ID, attr.Name); ok {
+		c.report.warnf(attr.Pos, "the attribute %q is ignored: %s", attr.Name, advice)
+	} else if closest, ok := btxml.Suggest(attr.Name, append(names[:], autoremapAttribute)); ok {
+		c.report.warnf(attr.Pos, "the attribute %q is ignored: did you mean %q?", attr.Name, closest)
+	}
+}
+
+func (c *checker) readScript(s *nodeSpec, attr btxml.Attr) {
+	program := c.programs[attr.Value]
+	if program == nil {
+		var err error
+		if program, err = script.Compile(attr.Value, script.Options{Enums: c.registry.enums}); err != nil {
+			c.problemf(attr.Pos, "bad script in %s: %v", attr.Name, err)
+			return
+		}
+		c.programs[attr.Value] = program
+	}
+	s.scripts = append(s.scripts, scriptSpec{attr: attr, program: program})
+}

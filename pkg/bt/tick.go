@@ -1,0 +1,144 @@
+package bt
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Tick ticks a child. It is for control nodes, which must return an error from it at once; others tick the [Tree].
+func (n *Node) Tick() (Status, error) {
+	t := n.tree
+	if t.fault != nil {
+		return Idle, t.fault
+	}
+	if n.status != Running {
+		n.failedChild, n.hasReason = 0, false
+	}
+	n.ticking = true
+	status, err := n.ticker.Tick()
+	if err != nil || t.fault != nil || !n.results.has(status) {
+		return Idle, n.faulted(status, err)
+	}
+	if status != n.status && status != Skipped {
+		n.change(status)
+	}
+	if status == Failure && n.parent != nil {
+		n.parent.failedChild = n.uid
+	}
+	if child := n.only; child != nil && child.status.Completed() {
+		child.change(Idle)
+	}
+	n.ticking = false
+	return status, nil
+}
+
+func (n *Node) faulted(status Status, err error) error {
+	n.ticking = false
+	if status == Running && n.results.has(Running) {
+		n.SetStatus(Running) // it has begun something, so the halt that follows a fault must reach it
+	}
+	switch {
+	case err != nil:
+	case status == Running:
+		err = errors.New("a synchronous action returned RUNNING")
+	default:
+		err = fmt.Errorf("it returned %v", status)
+	}
+	return n.raise(err)
+}
+
+// SetStatus changes the node's status before its tick returns. A control node sets [Running] before it ticks
+// children, so that observers see the changes in order.
+func (n *Node) SetStatus(status Status) {
+	if n.status != status {
+		n.change(status)
+	}
+}
+
+func (n *Node) change(to Status) {
+	from := n.status
+	n.status = to
+	if len(n.tree.observers) != 0 {
+		n.tree.notify(n, from, to)
+	}
+}
+
+// Reset makes a child idle, and halts it first if it is running.
+// If that goes wrong, the fault ends the tick as soon as the caller returns or ticks a child.
+func (n *Node) Reset() {
+	if n.status != Idle {
+		n.reset()
+	}
+}
+
+func (n *Node) reset() {
+	switch t := n.tree; {
+	case n.status != Running:
+		n.change(Idle)
+	case t.fault == nil || t.halting:
+		n.halt()
+	}
+}
+
+// ResetChildren resets every child, in order.
+func (n *Node) ResetChildren() {
+	for _, child := range n.children {
+		child.Reset()
+	}
+}
+
+// halt interrupts the node. Whatever its own code does, its children are halted and it ends up idle.
+func (n *Node) halt() {
+	wasRunning := n.status == Running
+	if err := n.guard(n.interrupt); err != nil {
+		n.raise(err) //nolint:errcheck // Tree.Tick or Tree.Halt returns it
+	}
+	n.ResetChildren()
+	n.SetStatus(Idle)
+	if wasRunning && n.conditions != nil && n.tree.fault == nil {
+		if err := n.conditions.run(onHalted); err != nil {
+			n.raise(err) //nolint:errcheck // as above
+		}
+	}
+}
+
+func (n *Node) interrupt() error {
+	switch b := n.behavior; {
+	case b.control != nil:
+		b.control.Halt()
+	case b.stateful != nil && n.status == Running:
+		b.stateful.OnHalted()
+	}
+	return nil
+}
+
+// timedTicker measures the time that a node takes, without that of its children.
+type timedTicker struct {
+	node  *Node
+	inner Ticker
+}
+
+func (m *timedTicker) Tick() (Status, error) {
+	t := m.node.tree
+	siblings, start := t.timing.children, t.clock.Now()
+	t.timing.children = 0
+	status, err := m.inner.Tick()
+	total := t.clock.Now().Sub(start)
+	if own := total - t.timing.children; t.timing.slowest == nil || own > t.timing.longest {
+		t.timing.slowest, t.timing.longest = m.node, own
+	}
+	t.timing.children = siblings + total
+	return status, err
+}
+
+type timing struct {
+	slowest  *Node
+	longest  time.Duration
+	children time.Duration // spent so far below the node that is being ticked
+}
+
+// brokenTicker stands in for a node that loads but cannot run.
+type brokenTicker struct{ err error }
+
+func (b brokenTicker) Tick() (Status, error) { return Idle, b.err }

@@ -1,0 +1,115 @@
+package bt
+
+import (
+	"fmt"
+	"time"
+)
+
+// countdown measures a wait on a clock that may jump back, as a simulator's does when it restarts.
+// It counts only steps forward, so a jump back neither ends the wait nor prolongs it.
+type countdown struct {
+	started bool
+	last    time.Time
+	left    time.Duration
+}
+
+func (c *countdown) start(n *Node, msec uint32) {
+	*c = countdown{started: true, last: n.Now(), left: time.Duration(msec) * time.Millisecond}
+}
+
+func (c *countdown) expired(n *Node) bool {
+	now := n.Now()
+	if step := now.Sub(c.last); step > 0 && c.left > 0 {
+		c.left -= step
+	}
+	c.last = now
+	return c.left <= 0
+}
+
+func (c *countdown) Halt() { c.started = false }
+
+// sleep is Sleep: it runs for msec, and then succeeds.
+type sleep struct {
+	Msec In[uint32] `port:"msec" help:"time to wait, in milliseconds"`
+	node *Node
+	wait countdown
+}
+
+func (s *sleep) OnStart() (Status, error) {
+	msec, err := s.Msec.Get()
+	if err != nil {
+		return Idle, err
+	}
+	s.wait.start(s.node, msec)
+	return s.OnRunning()
+}
+
+func (s *sleep) OnRunning() (Status, error) {
+	if s.wait.expired(s.node) {
+		return Success, nil
+	}
+	return Running, nil
+}
+
+func (*sleep) OnHalted() {}
+
+// delay is Delay: it runs for delay_msec, and at least until the next tick, and then runs its child.
+type delay struct {
+	Msec In[uint32] `port:"delay_msec" help:"time to wait before the child starts, in milliseconds"`
+	node *Node
+	countdown
+}
+
+func (d *delay) Tick() (Status, error) {
+	n := d.node
+	msec, err := d.Msec.Get()
+	switch {
+	case err != nil:
+		return Idle, err
+	case !d.started:
+		if d.start(n, msec); msec == 0 {
+			n.Wake()
+		}
+		return Running, nil
+	case !d.expired(n):
+		return Running, nil
+	}
+	status, err := n.tickOnly()
+	d.started = !status.Completed()
+	return status, err
+}
+
+// timeout is Timeout: the first tick after msec halts a child that is still running, and fails. 0 is no limit.
+type timeout struct {
+	Msec  In[uint32] `port:"msec" help:"time after which the child is halted, in milliseconds"`
+	node  *Node
+	limit uint32
+	countdown
+}
+
+func (t *timeout) Tick() (Status, error) {
+	n := t.node
+	msec, err := t.Msec.Get()
+	switch {
+	case err != nil:
+		return Idle, err
+	case !t.started:
+		t.start(n, msec)
+		t.limit = msec
+		n.SetStatus(Running)
+	case t.limit > 0 && t.expired(n):
+		t.started = false
+		n.only.Reset()
+		return n.Fail(timedOut{t}), nil
+	}
+	status, err := n.tickOnly()
+	t.started = n.only.status == Running
+	return status, err
+}
+
+// timedOut is the reason of a timeout. It holds only a pointer, so that making it allocates nothing.
+type timedOut struct{ t *timeout }
+
+func (e timedOut) Error() string {
+	return fmt.Sprintf("%s was still running after %d ms", e.t.node.only.Name(), e.t.limit)
+}
