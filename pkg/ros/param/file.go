@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -38,6 +39,9 @@ func ReadFile(path string) ([]Override, error) {
 // Parse is ReadFile for UTF-8 text. Beyond what rcl reads, it takes aliases,
 // merge keys, empty lists, and integers in a list of doubles.
 func Parse(file string, text []byte) ([]Override, error) {
+	if line := firstInvalidLine(text); line > 0 {
+		return nil, fmt.Errorf("%s:%d: the text is not UTF-8: save the file as UTF-8", file, line)
+	}
 	r := reader{file: file, budget: maxExpanded}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
@@ -52,6 +56,11 @@ func Parse(file string, text []byte) ([]Override, error) {
 			return nil, err
 		}
 	}
+}
+
+// firstInvalidLine finds what the YAML parser would refuse without saying where, or returns 0.
+func firstInvalidLine(text []byte) int {
+	return 1 + slices.IndexFunc(bytes.Split(text, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
 }
 
 var yamlErrorLine = regexp.MustCompile(`^line (\d+):`)

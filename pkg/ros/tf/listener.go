@@ -81,29 +81,27 @@ func (l *Listener) onStatic(message *tf2_msgs.TFMessage) {
 
 func (l *Listener) onMoving(message *tf2_msgs.TFMessage) {
 	now := stamp(l.node.Clock().Now().UnixNano()) // First, so that a jump does not clear what follows it.
+	settling := l.node.Loop().Now().Before(l.settledAt)
 	for i := range message.Transforms {
 		t := &message.Transforms[i]
-		if stampOf(t.Header.Stamp) > now+stamp(maxLead) && l.node.Loop().Now().Before(l.settledAt) {
+		at := stampOf(t.Header.Stamp)
+		if settling && at > now+stamp(maxLead) {
 			continue
 		}
-		err := l.buffer.Set(t)
-		if errors.Is(err, ErrTooOld) {
-			err = l.restartIfTruer(t, now, err)
+		// While settling, a frame's step back is its own sign of the jump.
+		if f := l.buffer.frames[frameName(t.ChildFrameID)]; f != nil && at < f.newest().stamp && (settling || f.supersededBy(at, now)) {
+			l.buffer.remove(f)
 		}
-		l.report(err)
+		l.report(l.buffer.Set(t))
 	}
 }
 
-// restartIfTruer starts a frame's history again if our clock agrees better with
-// the refused transform than with that history. Otherwise one stamp from the
-// future, or a system clock that was set back, would freeze the frame.
-func (l *Listener) restartIfTruer(t *geometry_msgs.TransformStamped, now stamp, refusal error) error {
-	f := l.buffer.frames[frameName(t.ChildFrameID)]
-	if now == 0 || f.newest().stamp-now < now-stampOf(t.Header.Stamp) {
-		return refusal
-	}
-	l.buffer.remove(f)
-	return l.buffer.Set(t)
+// supersededBy reports whether a stamp is too old for f's history, yet agrees
+// better with our clock. Keeping that history would freeze the frame after one
+// stamp from the future, or after the system clock was set back.
+func (f *frame) supersededBy(at, now stamp) bool {
+	newest := f.newest().stamp
+	return now != 0 && at < newest-stamp(History) && now-at < newest-now
 }
 
 func (l *Listener) onJump(delta time.Duration) {
