@@ -96,7 +96,7 @@ func (m *Message) addConstant(c Constant, value string) (err error) {
 			return fmt.Errorf("constant %s is already defined on line %d", c.Name, other.Pos.Line)
 		}
 	}
-	if c.Value, err = parseScalar(c.Type, value); err != nil {
+	if c.Value, err = ParseScalar(c.Type, value); err != nil {
 		return fmt.Errorf("value of %s: %w", c.Name, err)
 	}
 	m.Constants = append(m.Constants, c)

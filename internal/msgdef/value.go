@@ -17,7 +17,7 @@ func parseDefault(t Type, text string) ([]string, error) {
 		return nil, errors.New("only a field of a primitive type can have one")
 	}
 	if t.Shape == Single {
-		value, err := parseScalar(t, text)
+		value, err := ParseScalar(t, text)
 		return []string{value}, err
 	}
 	if !strings.HasPrefix(text, "[") || !strings.HasSuffix(text, "]") {
@@ -26,7 +26,7 @@ func parseDefault(t Type, text string) ([]string, error) {
 	values := []string{}
 	for rest := text[1 : len(text)-1]; strings.TrimSpace(rest) != ""; {
 		match := listItem.FindStringSubmatch(rest)
-		value, err := parseScalar(t, match[1])
+		value, err := ParseScalar(t, match[1])
 		if err != nil {
 			return nil, err
 		}
@@ -38,8 +38,8 @@ func parseDefault(t Type, text string) ([]string, error) {
 	return values, nil
 }
 
-// parseScalar checks one element's value and returns its canonical form.
-func parseScalar(t Type, text string) (string, error) {
+// ParseScalar checks one value of a primitive type, and returns it in the form of Constant.Value.
+func ParseScalar(t Type, text string) (string, error) {
 	var value string
 	var err error
 	switch bits := 8 * primitives[t.Base].size; t.Base {

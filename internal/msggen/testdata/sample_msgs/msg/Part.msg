@@ -1,0 +1,2 @@
+int32 weight 5
+string label

@@ -1,0 +1,213 @@
+// Package yamlnode walks a YAML file and keeps the position of every problem.
+package yamlnode
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bt-navigator/bt_navigator/internal/textfile"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
+
+const (
+	maxFileSize = 1 << 20
+	// maxVisits ends a walk that aliases would make endless or exponential.
+	maxVisits = 1_000_000
+	maxMerges = 16 // merges within merges
+)
+
+var syntaxError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+
+// Reader reads the nodes of one file. Its methods resolve aliases, and record
+// a problem and return a zero value if a node is not what they read.
+type Reader struct {
+	File     string
+	Problems btxml.Diagnostics
+	visits   int
+}
+
+// Document reads the file, and returns its one document, or nil after a problem.
+func (r *Reader) Document() *yaml.Node {
+	text, err := textfile.Read(r.File, maxFileSize)
+	if err != nil {
+		r.Problems.Errorf(btxml.Pos{File: r.File}, "%v", textfile.Cause(err))
+		return nil
+	}
+	root := &yaml.Node{Tag: "!!null"}
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root
+		case err != nil:
+			r.syntax(err)
+			return nil
+		case IsNull(document.Content[0]):
+		case !IsNull(root):
+			r.Errorf(&document, "a second YAML document starts here: join the two, or use two files")
+			return nil
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+func (r *Reader) syntax(err error) {
+	pos, message := btxml.Pos{File: r.File}, err.Error()
+	if match := syntaxError.FindStringSubmatch(message); match != nil {
+		pos.Line, _ = strconv.Atoi(match[1]) // 0 if the parser names no line
+		pos.Column = 1
+		message = match[2]
+	}
+	r.Problems.Errorf(pos, "not valid YAML: %s", message)
+}
+
+// Pos returns where a node starts.
+func (r *Reader) Pos(n *yaml.Node) btxml.Pos {
+	return btxml.Pos{File: r.File, Line: n.Line, Column: n.Column}
+}
+
+// Errorf records a problem with a node.
+func (r *Reader) Errorf(n *yaml.Node, format string, args ...any) {
+	r.Problems.Errorf(r.Pos(n), format, args...)
+}
+
+// Resolve returns the node that an alias or a document stands for, or n itself.
+func Resolve(n *yaml.Node) *yaml.Node {
+	switch {
+	case n.Kind == yaml.AliasNode:
+		return n.Alias
+	case n.Kind == yaml.DocumentNode && len(n.Content) == 1:
+		return Resolve(n.Content[0])
+	default:
+		return n
+	}
+}
+
+// IsNull reports whether a node is absent or was left empty.
+func IsNull(n *yaml.Node) bool { return n == nil || Resolve(n).ShortTag() == "!!null" }
+
+// expect returns the resolved node, or nil if it is not of the kind.
+func (r *Reader) expect(n *yaml.Node, kind yaml.Kind, what string) *yaml.Node {
+	resolved := Resolve(n)
+	before := r.visits
+	if r.visits += 1 + len(resolved.Content); r.visits > maxVisits {
+		if before <= maxVisits {
+			r.Errorf(n, "the file expands to more than %d values", maxVisits)
+		}
+		return nil
+	}
+	if resolved.Kind != kind || IsNull(resolved) {
+		r.Errorf(n, "expected %s, found %s", what, describe(resolved))
+		return nil
+	}
+	return resolved
+}
+
+func describe(n *yaml.Node) string {
+	switch {
+	case IsNull(n):
+		return "nothing"
+	case n.Kind == yaml.MappingNode:
+		return "a mapping"
+	case n.Kind == yaml.SequenceNode:
+		return "a list"
+	default:
+		return strconv.Quote(n.Value)
+	}
+}
+
+// Text returns a scalar as it is written. what says what it should be.
+func (r *Reader) Text(n *yaml.Node, what string) (string, bool) {
+	if n = r.expect(n, yaml.ScalarNode, what); n == nil {
+		return "", false
+	}
+	return n.Value, true
+}
+
+// List returns the items of a list. A null is an empty list.
+func (r *Reader) List(n *yaml.Node, what string) ([]*yaml.Node, bool) {
+	if IsNull(n) {
+		return nil, true
+	}
+	if n = r.expect(n, yaml.SequenceNode, what); n == nil {
+		return nil, false
+	}
+	return n.Content, true
+}
+
+// Pair is an entry of a mapping.
+type Pair struct {
+	Name       string
+	Key, Value *yaml.Node
+}
+
+// Pairs returns the entries of a mapping in order, followed by those that it
+// merges with <<. A null is an empty mapping.
+func (r *Reader) Pairs(n *yaml.Node, what string) []Pair {
+	return r.pairs(n, what, map[string]int{}, 0)
+}
+
+func (r *Reader) pairs(n *yaml.Node, what string, lines map[string]int, depth int) (pairs []Pair) {
+	if IsNull(n) {
+		return nil
+	}
+	if n = r.expect(n, yaml.MappingNode, what); n == nil {
+		return nil
+	}
+	var merged []*yaml.Node
+	for entry := range slices.Chunk(n.Content, 2) {
+		key, value := entry[0], entry[1]
+		name, ok := r.Text(key, "a name")
+		switch line, repeated := lines[name]; {
+		case !ok, repeated && depth > 0:
+		case repeated:
+			r.Errorf(key, "%s is already given on line %d", name, line)
+		case key.ShortTag() != "!!merge":
+			lines[name] = key.Line
+			pairs = append(pairs, Pair{name, key, value})
+		case depth == maxMerges:
+			r.Errorf(key, "merges are nested more than %d deep", maxMerges)
+		case Resolve(value).Kind == yaml.SequenceNode:
+			merged = append(merged, Resolve(value).Content...)
+		default:
+			merged = append(merged, value)
+		}
+	}
+	for _, other := range merged {
+		pairs = append(pairs, r.pairs(other, what, lines, depth+1)...)
+	}
+	return pairs
+}
+
+// Known returns the values of pairs by name, and objects to any other name.
+func (r *Reader) Known(pairs []Pair, names ...string) map[string]*yaml.Node {
+	values := map[string]*yaml.Node{}
+	for _, pair := range pairs {
+		if slices.Contains(names, pair.Name) {
+			values[pair.Name] = pair.Value
+		} else {
+			r.Errorf(pair.Key, "unknown key %q%s", pair.Name, Hint(pair.Name, names))
+		}
+	}
+	return values
+}
+
+// Hint ends a message about a wrong word with the closest choice, or else all of them.
+func Hint(word string, choices []string) string {
+	if closest, ok := btxml.Suggest(word, choices); ok {
+		return fmt.Sprintf("; did you mean %q?", closest)
+	}
+	if len(choices) == 0 {
+		return "; there are none"
+	}
+	return "; the choices are " + strings.Join(choices, ", ")
+}
