@@ -49,6 +49,7 @@ func (c *whileDoElse) Tick() (Status, error) {
 	case err != nil || status == Running:
 		return status, err
 	case status == Skipped:
+		n.ResetChildren()
 		return Idle, errSkippedCondition
 	case status == Success:
 		if hasElse {

@@ -29,8 +29,8 @@ func (r *Registry) addBuiltins() {
 }
 
 func addCommonNodes(b builtins) {
-	add(b, KindControl, "Sequence", "Runs its children in order until one fails.", sequencing(Success, false))
-	add(b, KindControl, "Fallback", "Runs its children in order until one succeeds.", sequencing(Failure, false))
+	add(b, KindControl, "Sequence", "Runs its children in order until one fails.", sequencing(sequenceRules{proceed: Success}))
+	add(b, KindControl, "Fallback", "Runs its children in order until one succeeds.", sequencing(sequenceRules{proceed: Failure}))
 	add(b, KindControl, "ReactiveSequence", "A Sequence that starts again at its first child on every tick.",
 		func(n *Node) *reactive { return &reactive{n, Success} })
 	add(b, KindControl, "ReactiveFallback", "A Fallback that starts again at its first child on every tick.",
@@ -62,7 +62,7 @@ func addCommonNodes(b builtins) {
 
 func addFormat3Nodes(b builtins) {
 	add(b, KindControl, "SequenceStar", "A Sequence that resumes at the child that failed.",
-		func(n *Node) *memorySequence { return &memorySequence{node: n} })
+		sequencing(sequenceRules{proceed: Success, survivesFailure: true}))
 	add(b, KindControl, "Parallel", "Runs its children side by side until enough have succeeded or failed.",
 		func(n *Node) *parallel3 { return &parallel3{node: n, tally: newTally(n)} }, needsPorts("success_threshold"))
 
@@ -78,16 +78,18 @@ func addFormat3Nodes(b builtins) {
 }
 
 func addFormat4Controls(b builtins) {
-	add(b, KindControl, "AsyncSequence", "A Sequence that gives the tick back between children.", sequencing(Success, true))
-	add(b, KindControl, "AsyncFallback", "A Fallback that gives the tick back between children.", sequencing(Failure, true))
+	add(b, KindControl, "AsyncSequence", "A Sequence that gives the tick back between children.",
+		sequencing(sequenceRules{proceed: Success, yields: true}))
+	add(b, KindControl, "AsyncFallback", "A Fallback that gives the tick back between children.",
+		sequencing(sequenceRules{proceed: Failure, yields: true}))
 	add(b, KindControl, "SequenceWithMemory", "A Sequence that resumes at the child that failed or was halted.",
-		func(n *Node) *memorySequence { return &memorySequence{node: n, survivesHalt: true} })
+		sequencing(sequenceRules{proceed: Success, yields: true, survivesFailure: true, survivesHalt: true}))
 	add(b, KindControl, "Parallel", "Runs its children side by side until enough have succeeded or failed.",
 		func(n *Node) *parallel { return &parallel{node: n, tally: newTally(n)} })
 	add(b, KindControl, "ParallelAll", "Runs its children side by side until all have completed.",
 		func(n *Node) *parallelAll { return &parallelAll{node: n, tally: newTally(n)} })
 	add(b, KindControl, "TryCatch", "A Sequence whose last child runs only to clean up after a failure.",
-		func(n *Node) *tryCatch { return &tryCatch{node: n} }, WithChildren(2, Unlimited))
+		newTryCatch, WithChildren(2, Unlimited))
 }
 
 func addFormat4Others(b builtins) {
@@ -123,10 +125,6 @@ const (
 func addCall(b builtins, id, help, switchName, switchHelp string) {
 	add(b, KindSubTree, id, help, func(n *Node) *subtree { return &subtree{n} },
 		withPorts(InputPort[bool](switchName, switchHelp)), WithDefault(switchName, "false"))
-}
-
-func sequencing(proceed Status, yields bool) func(*Node) *sequence {
-	return func(n *Node) *sequence { return &sequence{node: n, proceed: proceed, yields: yields} }
 }
 
 // withPorts declares ports that the constructor connects itself.

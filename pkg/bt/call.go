@@ -30,6 +30,7 @@ type callLiteral struct {
 	name  string
 	value datum
 	pos   btxml.Pos
+	leaks bool // to the caller
 }
 
 func (c *checker) readCall(s *nodeSpec, id string, expandedDepth int) {
@@ -102,7 +103,7 @@ func (c *checker) pass(call *callSpec, attr btxml.Attr) {
 	if c.dialect.numericLiteral {
 		value = guessNumber(attr.Value)
 	}
-	call.literals = append(call.literals, callLiteral{name: attr.Name, value: value, pos: attr.Pos})
+	call.literals = append(call.literals, callLiteral{name: attr.Name, value: value, pos: attr.Pos, leaks: call.autoremap && c.dialect.literalsLeak})
 }
 
 func guessNumber(text string) datum {

@@ -16,7 +16,8 @@ func mapping(success, failure, skipped Status) func(*Node) *mapper {
 
 func (m *mapper) Tick() (Status, error) {
 	m.node.SetStatus(Running)
-	status, err := m.node.tickOnly()
+	status, err := m.node.only.Tick()
+	m.node.settle(status)
 	return m.results[status], err
 }
 
@@ -25,10 +26,15 @@ func (*mapper) Halt() {}
 // tickOnly ticks the child of a decorator, and resets it if it completes.
 func (n *Node) tickOnly() (Status, error) {
 	status, err := n.only.Tick()
-	if status.Completed() {
+	n.settle(status)
+	return status, err
+}
+
+// settle is the second half of tickOnly, for the commonest decorators: in a deep tree each call frame counts.
+func (n *Node) settle(childStatus Status) {
+	if childStatus.Completed() {
 		n.only.change(Idle)
 	}
-	return status, err
 }
 
 // subtree is SubTree and SubTreePlus, whose work was done at load. It passes on its child's result.

@@ -71,13 +71,20 @@ func (c *checker) expandCall(p *PlanNode, call *callSpec) {
 		board = board.newChild(p, call.remapped, call.autoremap, c.dialect)
 		p.inner = board
 		for _, l := range call.literals {
-			s := board.newEntry(l.name)
-			_ = s.write(&l.value, byWrite, c.dialect) // a new entry takes anything
-			c.typedAt[s.entry] = l.pos
+			c.passLiteral(l, board)
 		}
 	}
 	if call.root != nil {
 		p.Children = []*PlanNode{c.expand(call.root, p, p, board)}
+	}
+}
+
+func (c *checker) passLiteral(l callLiteral, board *Blackboard) {
+	if !l.leaks {
+		c.typedAt[board.newEntry(l.name).entry] = l.pos
+	}
+	if err := board.resolve(l.name, c.dialect).write(&l.value, byWrite, c.dialect); err != nil {
+		c.report.errorf(l.pos, "%v", err)
 	}
 }
 

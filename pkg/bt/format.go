@@ -38,10 +38,12 @@ type dialect struct {
 	scopedKeys    bool // @key is the root's, and _key is private to its subtree
 	adaptiveTypes bool // an untyped entry takes the type of a write, and numbers convert on writing
 	adoptsEntries bool // a subtree that has declared or written a remapped key treats it as its own
+	literalsLeak  bool // a literal that follows __autoremap is written to the caller's key
+	looseBools    bool // any number can be read as a bool
 
 	// Ticking.
 	results      statusSet // what a node may return
-	yields       bool      // loops and SequenceWithMemory give the tick back between children
+	yields       bool      // loops give the tick back between rounds
 	optionalElse bool      // WhileDoElse may have two children
 }
 
@@ -51,6 +53,7 @@ func (f Format) dialect() *dialect {
 		return &dialect{
 			format: Format3, results: always,
 			treesAsActions: true, dollarKeys: true, bareOutputs: true, cNumbers: true, adoptsEntries: true,
+			literalsLeak: true, looseBools: true,
 		}
 	}
 	return &dialect{

@@ -1,91 +1,76 @@
 package bt
 
-// sequence is Sequence and Fallback, with their Async forms.
+// sequence is Sequence and Fallback, with their variants.
 //
 //   - It ticks children in order for as long as they return proceed: SUCCESS for a Sequence, FAILURE for a Fallback.
 //   - The other result ends it with that result. A running child is resumed on the next tick.
 //   - It is SKIPPED if every child was.
-//   - An Async form gives the tick back after each child that finishes within its first tick.
 type sequence struct {
-	node    *Node
-	proceed Status
-	yields  bool
-	cursor
+	node             *Node
+	steps            []*Node
+	current, skipped int
+	sequenceRules
 }
 
-// cursor is a position among children that are run in order.
-type cursor struct{ current, skipped int }
+type sequenceRules struct {
+	proceed Status
+	// yields gives the tick back after each child that finishes within its first tick, as the Async forms do.
+	yields bool
+	// survivesFailure and survivesHalt keep its place, as SequenceWithMemory does. SequenceStar has only the first.
+	survivesFailure, survivesHalt bool
+}
 
-// run ticks children from the cursor on, and returns the first result that is not proceed, or else that of them all.
-// done says that the cursor has passed the last child.
-func (c *cursor) run(n *Node, children []*Node, proceed Status, yields bool) (status Status, done bool, err error) {
-	if n.status == Idle {
-		c.skipped = 0
-	}
-	n.SetStatus(Running)
-	for c.current < len(children) {
-		child := children[c.current]
-		fresh := child.status == Idle
-		status, err := child.Tick()
-		if status == Skipped {
-			c.skipped++
-		} else if status != proceed {
-			return status, false, err
-		}
-		c.current++
-		if yields && fresh && status == proceed && c.current < len(children) {
-			n.Wake()
-			return Running, false, nil
-		}
-	}
-	if c.skipped == len(children) && c.skipped > 0 {
-		return Skipped, true, nil
-	}
-	return proceed, true, nil
+func sequencing(rules sequenceRules) func(*Node) *sequence {
+	return func(n *Node) *sequence { return &sequence{node: n, steps: n.children, sequenceRules: rules} }
 }
 
 func (s *sequence) Tick() (Status, error) {
-	status, done, err := s.run(s.node, s.node.children, s.proceed, s.yields)
-	if err != nil || status == Running {
-		return status, err
-	}
-	s.node.ResetChildren()
-	if s.current = 0; done {
+	n := s.node
+	if n.status == Idle {
 		s.skipped = 0
 	}
-	return status, nil
-}
-
-func (s *sequence) Halt() { s.cursor = cursor{} }
-
-// memorySequence is SequenceWithMemory, and the SequenceStar of format 3.
-//
-//   - It is a Sequence that, after a child's FAILURE, starts again at that child.
-//   - SequenceWithMemory also keeps its place when halted, and gives the tick back as AsyncSequence does.
-type memorySequence struct {
-	node         *Node
-	survivesHalt bool
-	cursor
-}
-
-func (s *memorySequence) Tick() (Status, error) {
-	n := s.node
-	status, done, err := s.run(n, n.children, Success, n.tree.dialect.yields)
-	if done {
-		n.ResetChildren()
-		s.Reset()
-	} else if status == Failure {
-		for _, child := range n.children[s.current:] {
-			child.Reset()
+	n.SetStatus(Running)
+	for s.current < len(s.steps) {
+		child := s.steps[s.current]
+		fresh := child.status == Idle
+		switch status, err := child.Tick(); {
+		case status == s.proceed:
+			if s.current++; s.yields && fresh && s.current < len(s.steps) {
+				n.Wake()
+				return Running, nil
+			}
+		case status == Skipped:
+			s.current++
+			s.skipped++
+		case status.Completed():
+			s.endEarly()
+			return status, nil
+		default:
+			return status, err
 		}
 	}
-	return status, err
+	result := s.proceed
+	if s.skipped == len(s.steps) && s.skipped > 0 {
+		result = Skipped
+	}
+	n.ResetChildren()
+	s.Reset()
+	return result, nil
 }
 
-func (s *memorySequence) Halt() {
+func (s *sequence) endEarly() {
+	if !s.survivesFailure {
+		s.current = 0
+	}
+	for _, child := range s.node.children[s.current:] {
+		child.Reset()
+	}
+}
+
+func (s *sequence) Halt() {
 	if !s.survivesHalt {
 		s.Reset()
 	}
 }
 
-func (s *memorySequence) Reset() { s.cursor = cursor{} }
+func (s *sequence) Reset() { s.current, s.skipped = 0, 0 }

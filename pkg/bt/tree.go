@@ -86,6 +86,7 @@ func (t *Tree) Halt() error {
 	t.halting = true
 	// A node can be running under one that is not, so halting the root is not enough.
 	for _, n := range t.nodes {
+		n.ticking = false
 		if err := n.guard(func() error { n.halt(); return nil }); err != nil {
 			n.raise(err) //nolint:errcheck // returned below
 		}

@@ -8,32 +8,27 @@ package bt
 type tryCatch struct {
 	CatchOnHalt In[bool] `port:"catch_on_halt" default:"false" help:"also tick the last child, once, when halted"`
 	node        *Node
+	try         sequence
+	catch       *Node
 	catching    bool
-	cursor
 }
 
-func (c *tryCatch) split() (tries []*Node, catch *Node) {
-	last := len(c.node.children) - 1
-	return c.node.children[:last], c.node.children[last]
+func newTryCatch(n *Node) *tryCatch {
+	last := len(n.children) - 1
+	try := sequence{node: n, steps: n.children[:last], sequenceRules: sequenceRules{proceed: Success}}
+	return &tryCatch{node: n, try: try, catch: n.children[last]}
 }
 
 func (c *tryCatch) Tick() (Status, error) {
 	n := c.node
-	tries, catch := c.split()
 	if n.status == Idle || !c.catching {
-		status, done, err := c.run(n, tries, Success, false)
-		if c.catching = status == Failure; err != nil || status == Running {
+		status, err := c.try.Tick()
+		if c.catching = status == Failure; !c.catching {
 			return status, err
 		}
-		n.ResetChildren()
-		if c.current = 0; done {
-			c.skipped = 0
-			return status, nil
-		}
 	}
-	n.SetStatus(Running)
 	failed := n.failedChild
-	if status, err := catch.Tick(); err != nil || status == Running {
+	if status, err := c.catch.Tick(); err != nil || status == Running {
 		return status, err
 	}
 	n.ResetChildren()
@@ -43,11 +38,11 @@ func (c *tryCatch) Tick() (Status, error) {
 
 func (c *tryCatch) Halt() {
 	if wanted, _ := c.CatchOnHalt.Get(); wanted && !c.catching && c.node.status != Idle {
-		tries, catch := c.split()
-		for _, child := range tries {
+		for _, child := range c.try.steps {
 			child.Reset()
 		}
-		_, _ = catch.Tick() // the tree has recorded any fault
+		_, _ = c.catch.Tick() // the tree has recorded any fault
 	}
-	c.cursor, c.catching = cursor{}, false
+	c.try.Reset()
+	c.catching = false
 }

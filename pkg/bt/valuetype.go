@@ -115,6 +115,9 @@ func (t *valueType) convert(from *datum, d *dialect) (datum, error) {
 			return datum{}, fmt.Errorf("it holds %s, not %s", from.typ.name, t.name)
 		}
 		return *from, nil
+	case t.isBool && d.looseBools:
+		f, err := from.Float()
+		return datum{Value: script.Bool(f != 0), typ: t}, err
 	}
 	value, err := t.fit(from.Value)
 	return datum{Value: value, typ: t}, err
