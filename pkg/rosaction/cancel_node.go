@@ -1,0 +1,43 @@
+package rosaction
+
+import (
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+)
+
+// cancelMargin spares a goal that the tree sends right after the cancel, should the two cross on the way.
+const cancelMargin = 10 * time.Millisecond
+
+type (
+	cancelRequest  = action_msgs.CancelGoalRequest
+	cancelResponse = action_msgs.CancelGoalResponse
+	cancelClient   = ros.Client[cancelRequest, cancelResponse]
+)
+
+// RegisterCancel registers a node that cancels every goal of an action server,
+// whoever sent it, and succeeds on any reply within the same tick. Nothing else
+// in this package touches another client's goal.
+func RegisterCancel[G, F, R any](r *bt.Registry, env *Env, spec ActionSpec[G, F, R], options ...bt.Option) error {
+	service := action_msgs.CancelGoalService()
+	hooks := ServiceHooks[cancelRequest, cancelResponse]{OnTick: func(request *cancelRequest) error {
+		// Simulated time starts at zero, and a stamp of zero names every goal.
+		if cutoff := env.node.Clock().Now().Add(-cancelMargin); cutoff.Unix() >= 0 {
+			request.GoalInfo.Stamp = builtin_interfaces.TimeOf(cutoff)
+		}
+		return nil
+	}}
+	manifest := bt.Manifest{ID: spec.ID, Kind: bt.KindAction, Help: spec.Help, Ports: linkPorts(serverNamePort, spec.Server)}
+	return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
+		return bt.Async(&ServiceNode[cancelRequest, cancelResponse]{
+			typ: service, withinTick: true, hooks: hooks, node: n,
+			link: link[*cancelClient]{
+				env: env, node: n, namePort: serverNamePort, defaultName: spec.Server,
+				dial: func(name string) (*cancelClient, error) { return serviceClient(env, service, name, cancelSuffix) },
+			},
+		}), nil
+	}, ifAvailable(env, spec.Type.Info, options)...)
+}

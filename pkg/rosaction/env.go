@@ -1,0 +1,171 @@
+package rosaction
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
+)
+
+// A NodeSet registers nodes: it is the Register function of a package of nodes.
+// It may read env.Distro, but leaves the rest of env to the nodes, because
+// trees are also listed and checked with no ROS graph.
+type NodeSet func(r *bt.Registry, env *Env) error
+
+// ErrOffline is what Env.Node returns when the Env has no way to join a graph.
+var ErrOffline = errors.New("not connected to ROS")
+
+// EnvConfig configures an Env.
+type EnvConfig struct {
+	// Distro may be zero if Connect is nil or will fail.
+	Distro distro.Distro
+	// Connect is called when the ROS node is first needed. The caller closes that node, after the Env.
+	Connect func() (*ros.Node, error)
+	// Settings default to DefaultSettings, if left wholly zero.
+	Settings Settings
+}
+
+// Env is what tree nodes share and what outlives them: the ROS node, the action
+// clients with their goals, and whatever nodes keep through Shared.
+type Env struct {
+	config    EnvConfig
+	node      *ros.Node
+	shared    map[sharedKey]any
+	closers   []io.Closer
+	mission   uint64
+	interrupt func() bool
+
+	clients  []goalOwner
+	waiters  []*stopWaiter
+	needs    map[*bt.Node]server
+	watchers []*func(GoalEvent)
+}
+
+// NewEnv returns an Env that has not yet touched ROS.
+func NewEnv(config EnvConfig) *Env {
+	if config.Settings == (Settings{}) {
+		config.Settings = DefaultSettings()
+	}
+	return &Env{config: config, shared: map[sharedKey]any{}, needs: map[*bt.Node]server{}}
+}
+
+// Distro returns the distribution, which is zero if none was named.
+func (e *Env) Distro() distro.Distro { return e.config.Distro }
+
+// Settings returns the navigator's parameters.
+func (e *Env) Settings() Settings { return e.config.Settings }
+
+// Node returns the ROS node, joining the graph on first use.
+func (e *Env) Node() (*ros.Node, error) {
+	if e.node != nil {
+		return e.node, nil
+	}
+	if e.config.Connect == nil {
+		return nil, ErrOffline
+	}
+	node, err := e.config.Connect()
+	if err != nil {
+		return nil, err
+	}
+	e.node = node
+	return node, nil
+}
+
+// TF returns the transform listener, starting it on first use.
+func (e *Env) TF() (*tf.Listener, error) { return Shared(e, "", tf.NewListener) }
+
+// Mission identifies the navigation goal being served. A node that sees it
+// change while RUNNING knows that the goal was preempted.
+func (e *Env) Mission() uint64 { return e.mission }
+
+// NextMission is called by whoever ticks the tree, for each new or preempting goal.
+func (e *Env) NextMission() { e.mission++ }
+
+// SetInterrupt names the condition under which Await gives up at once: the tree is about to be halted.
+func (e *Env) SetInterrupt(interrupted func() bool) { e.interrupt = interrupted }
+
+func (e *Env) interrupted() bool { return e.interrupt != nil && e.interrupt() }
+
+// Await holds up the tick until done holds, timeout passes or the tree is to be
+// halted, and reports whether done held. Messages are delivered meanwhile. It
+// is only for a node whose RUNNING would make a reactive parent halt the robot.
+func (e *Env) Await(timeout time.Duration, done func() bool) bool {
+	if e.node != nil {
+		e.node.Loop().Await(timeout, func() bool { return done() || e.interrupted() })
+	}
+	return done()
+}
+
+// Close cancels any goal that may still be running, once, and closes all that
+// Shared made. Call Drain first to see those cancels through.
+func (e *Env) Close() error {
+	var errs []error
+	for _, c := range slices.Backward(e.closers) {
+		errs = append(errs, c.Close())
+	}
+	e.closers, e.clients = nil, nil
+	clear(e.shared)
+	e.goalsChanged()
+	return errors.Join(errs...)
+}
+
+type sharedKey struct {
+	kind reflect.Type
+	name string
+}
+
+// Shared returns the Env's one T for key, creating it on first use. It outlives
+// goals and trees, so it is the place for a subscription and what was heard on
+// it. A T that is an io.Closer is closed with the Env.
+func Shared[T any](e *Env, key string, create func(*ros.Node) (T, error)) (value T, err error) {
+	id := sharedKey{reflect.TypeFor[T](), key}
+	if known, ok := e.shared[id]; ok {
+		return known.(T), nil
+	}
+	node, err := e.Node()
+	if err != nil {
+		return value, err
+	}
+	if value, err = create(node); err != nil {
+		return value, err
+	}
+	e.shared[id] = value
+	if c, ok := any(value).(io.Closer); ok {
+		e.closers = append(e.closers, c)
+	}
+	return value, nil
+}
+
+// resolveName gives an endpoint's full name, so that two spellings of it share one client.
+func (e *Env) resolveName(name string) (string, error) {
+	node, err := e.Node()
+	if err != nil {
+		return "", err
+	}
+	return node.ResolveName(name)
+}
+
+// endpoints are closed together.
+type endpoints []io.Closer
+
+func (all endpoints) Close() error {
+	var errs []error
+	for _, c := range all {
+		errs = append(errs, c.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// keep takes what a constructor returned.
+func (all *endpoints) keep(endpoint io.Closer, err error) error {
+	if err == nil {
+		*all = append(*all, endpoint)
+	}
+	return err
+}

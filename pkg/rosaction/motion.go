@@ -1,0 +1,121 @@
+package rosaction
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/goalstate"
+)
+
+// A goalOwner is a Client of any action type.
+type goalOwner interface {
+	// stopping appends the goals that were given up but may still be running on a server that is there.
+	stopping(to []*record) []*record
+	// resume lets goals that are waiting their turn look again.
+	resume()
+}
+
+// A record is the part of a goal that does not depend on its type.
+type record struct {
+	goalstate.State
+	server string
+	moves  bool
+	// waitedOut is set once someone has waited the whole StopTimeout for this goal.
+	waitedOut bool
+}
+
+// excused reports whether the goal has used up its claim on our patience: it
+// was never acknowledged, so most likely it never arrived.
+func (r *record) excused() bool { return r.waitedOut && r.Phase == goalstate.Sent }
+
+// A selector picks the given-up goals that someone must wait for.
+type selector func(*record) bool
+
+func anyGoal(r *record) bool    { return !r.excused() }
+func motionGoal(r *record) bool { return r.moves && !r.excused() }
+
+// inTheWayOf selects what holds back a motion goal for server. An overdue goal
+// on that same server does not: Nav2's servers can strand a goal where no
+// cancel reaches it, and only the next goal clears it away.
+func inTheWayOf(server string) selector {
+	return func(r *record) bool { return motionGoal(r) && (!r.waitedOut || r.server != server) }
+}
+
+func (e *Env) stopping(wanted selector) []*record {
+	var goals []*record
+	for _, c := range e.clients {
+		goals = c.stopping(goals)
+	}
+	return slices.DeleteFunc(goals, func(r *record) bool { return !wanted(r) })
+}
+
+// overdue records that the wait for goals ran out, and describes that.
+func (e *Env) overdue(goals []*record) *Error {
+	for _, r := range goals {
+		r.waitedOut = true
+	}
+	return &Error{Cause: StillMoving, Server: goals[0].server, Timeout: e.Settings().StopTimeout()}
+}
+
+// Busy reports whether a goal that we gave up may still be moving the robot.
+func (e *Env) Busy() bool { return len(e.stopping(motionGoal)) > 0 }
+
+// WhenSettled calls done once the Env is not Busy, at once if it is not now.
+// After the StopTimeout it calls done with an error instead; the cancels go on.
+func (e *Env) WhenSettled(done func(error)) { e.whenStopped(motionGoal, done) }
+
+// Drain is WhenSettled for every given-up goal, moving or not. It precedes Close.
+func (e *Env) Drain(done func()) {
+	e.whenStopped(anyGoal, func(err error) {
+		if err != nil {
+			e.node.Logger().Warn(fmt.Sprintf("No longer waiting: %v", err))
+		}
+		done()
+	})
+}
+
+// A stopWaiter is one pending call of whenStopped.
+type stopWaiter struct {
+	deadline time.Time
+	task     *loop.Timer
+}
+
+func (e *Env) whenStopped(wanted selector, done func(error)) {
+	if len(e.stopping(wanted)) == 0 {
+		done(nil)
+		return
+	}
+	l := e.node.Loop()
+	w := &stopWaiter{deadline: l.Now().Add(e.Settings().StopTimeout())}
+	w.task = l.NewTask(func() {
+		goals := e.stopping(wanted)
+		if len(goals) > 0 && l.Now().Before(w.deadline) {
+			w.task.ResetAt(w.deadline)
+			return
+		}
+		e.waiters = without(e.waiters, w)
+		if len(goals) > 0 {
+			done(e.overdue(goals))
+		} else {
+			done(nil)
+		}
+	})
+	w.task.ResetAt(w.deadline)
+	e.waiters = append(e.waiters, w)
+}
+
+// goalsChanged tells all who wait that a goal has stopped or a server has come or gone.
+func (e *Env) goalsChanged() {
+	for _, w := range e.waiters {
+		w.task.Reset(0)
+	}
+	for _, c := range e.clients {
+		c.resume()
+	}
+}
+
+func without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(list, func(other T) bool { return other == item })
+}

@@ -1,0 +1,191 @@
+package rosaction
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
+)
+
+// ServiceSpec describes a tree node that calls a service.
+type ServiceSpec[Req, Resp any] struct {
+	ID     string // its tag in a tree
+	Help   string
+	Type   rosidl.Service[Req, Resp]
+	Server string // unless the service_name port names another; empty if the tree must
+	// WithinTick makes the node a condition, which holds up the tick for as long
+	// as server_timeout rather than be RUNNING.
+	WithinTick bool
+	FixedName  bool // there is no service_name port
+}
+
+// A ServiceNode is a tree node that calls a service. It waits half a tick
+// period for the reply, since a RUNNING node can make a reactive parent halt
+// the robot, and is RUNNING only after that.
+type ServiceNode[Request, Response any] struct {
+	typ        rosidl.Service[Request, Response]
+	withinTick bool
+	hooks      ServiceHooks[Request, Response]
+	node       *bt.Node
+	link       link[*ros.Client[Request, Response]]
+	call       *serviceCall[Request, Response] // nil between calls
+}
+
+type serviceCall[Req, Resp any] struct {
+	request  Req
+	deadline time.Time
+	forget   func() // nil until the request is sent
+	response *Resp
+	err      *Error
+	waiting  bool // inside the tick
+}
+
+func (c *serviceCall[Req, Resp]) ended() bool { return c.response != nil || c.err != nil }
+
+// RegisterService is RegisterAction for a service, with the methods named in ServiceHooks.
+func RegisterService[Req, Resp, H any](r *bt.Registry, env *Env, spec ServiceSpec[Req, Resp],
+	construct func(*bt.Node) (H, error), options ...bt.Option,
+) error {
+	ports, makeHooks, err := fromStruct[ServiceHooks[Req, Resp]](construct)
+	if err != nil {
+		return fmt.Errorf("node %s: %w", spec.ID, err)
+	}
+	return RegisterServiceHooks(r, env, spec, ports, makeHooks, options...)
+}
+
+// RegisterServiceHooks is RegisterService for a node whose ports are known only at run time.
+func RegisterServiceHooks[Req, Resp any](r *bt.Registry, env *Env, spec ServiceSpec[Req, Resp], ports []bt.PortInfo,
+	makeHooks func(*bt.Node) (ServiceHooks[Req, Resp], error), options ...bt.Option,
+) error {
+	kind, namePort := bt.KindAction, serviceNamePort
+	if spec.WithinTick {
+		kind = bt.KindCondition
+	}
+	if spec.FixedName {
+		namePort = ""
+	}
+	manifest := bt.Manifest{ID: spec.ID, Kind: kind, Help: spec.Help, Ports: append(linkPorts(namePort, spec.Server), ports...)}
+	return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
+		hooks, err := makeHooks(n)
+		return bt.Async(&ServiceNode[Req, Resp]{
+			typ: spec.Type, withinTick: spec.WithinTick, hooks: hooks, node: n,
+			link: link[*ros.Client[Req, Resp]]{
+				env: env, node: n, namePort: namePort, defaultName: spec.Server,
+				dial: func(name string) (*ros.Client[Req, Resp], error) { return serviceClient(env, spec.Type, name, "") },
+			},
+		}), err
+	}, ifAvailable(env, spec.Type.Info, options)...)
+}
+
+// serviceClient returns the Env's one client for the service at name, once remapped, plus suffix.
+func serviceClient[Req, Resp any](env *Env, typ rosidl.Service[Req, Resp], name, suffix string) (*ros.Client[Req, Resp], error) {
+	resolved, err := env.resolveName(name)
+	if err != nil {
+		return nil, err
+	}
+	if suffix != "" {
+		name = resolved + suffix
+	}
+	return Shared(env, typ.Name+" "+resolved+suffix, func(node *ros.Node) (*ros.Client[Req, Resp], error) {
+		return ros.NewClient(node, typ, name, nil)
+	})
+}
+
+// Init finds the node's server and runs the Init hook.
+func (s *ServiceNode[Request, Response]) Init() error {
+	if err := s.link.init(); err != nil {
+		return err
+	}
+	return s.hooks.init()
+}
+
+// OnStart has the OnTick hook fill a request, sends it and waits briefly.
+func (s *ServiceNode[Request, Response]) OnStart() (bt.Status, error) {
+	s.release()
+	call := &serviceCall[Request, Response]{request: s.typ.Request.New()}
+	err := s.link.refresh()
+	if err == nil && s.hooks.OnTick != nil {
+		err = s.hooks.OnTick(&call.request)
+	}
+	if err != nil {
+		return failWith(s.node, s.hooks.OnError, &Error{Cause: BadGoal, Err: err}), nil
+	}
+	s.call, call.deadline = call, s.now().Add(s.link.timeout)
+	patience := s.link.timeout
+	if !s.withinTick {
+		patience = min(patience, s.link.env.Settings().LoopDuration/2)
+	}
+	call.waiting = true
+	s.link.env.Await(patience, func() bool { s.sendOnceReady(); return call.ended() })
+	call.waiting = false
+	return s.OnRunning()
+}
+
+// OnRunning polls for the reply.
+func (s *ServiceNode[Request, Response]) OnRunning() (bt.Status, error) {
+	call := s.call
+	if call == nil {
+		return s.OnStart()
+	}
+	if !call.ended() && s.now().Before(call.deadline) {
+		s.sendOnceReady()
+		return bt.Running, nil
+	}
+	s.release()
+	switch {
+	case call.err != nil:
+	case call.forget == nil:
+		call.err = &Error{Cause: ServerAbsent}
+	case call.response == nil:
+		call.err = &Error{Cause: NotAcknowledged}
+	case s.hooks.OnResponse == nil:
+		return bt.Success, nil
+	default:
+		return s.hooks.OnResponse(call.response), nil
+	}
+	call.err.Server, call.err.Timeout = s.link.client.Name(), s.link.timeout
+	return failWith(s.node, s.hooks.OnError, call.err), nil
+}
+
+// OnHalted stops waiting. A request cannot be called back.
+func (s *ServiceNode[Request, Response]) OnHalted() { s.release() }
+
+// Reset runs the Reset hook.
+func (s *ServiceNode[Request, Response]) Reset() { callIfSet(s.hooks.Reset) }
+
+// Close stops waiting and runs the Close hook.
+func (s *ServiceNode[Request, Response]) Close() {
+	s.release()
+	s.link.close()
+	callIfSet(s.hooks.Close)
+}
+
+// now is the loop's time, so that a timeout runs out even while simulated time is paused.
+func (s *ServiceNode[Request, Response]) now() time.Time { return s.link.env.node.Loop().Now() }
+
+func (s *ServiceNode[Request, Response]) sendOnceReady() {
+	call := s.call
+	if call.forget != nil || call.ended() || !s.link.client.Ready() || s.link.env.interrupted() {
+		return
+	}
+	forget, err := s.link.client.Call(&call.request, func(response *Response, err error) {
+		if call.response = response; err != nil {
+			call.err = &Error{Cause: BadReply, Err: err}
+		}
+		if !call.waiting {
+			s.node.Wake()
+		}
+	})
+	if call.forget = forget; err != nil {
+		call.err = &Error{Cause: SendFailed, Err: err}
+	}
+}
+
+func (s *ServiceNode[Request, Response]) release() {
+	if s.call != nil && s.call.forget != nil {
+		s.call.forget()
+	}
+	s.call = nil
+}

@@ -1,0 +1,53 @@
+package rosaction
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Timeout is the value of a server_timeout port.
+type Timeout time.Duration
+
+const (
+	// maxDecimalSeconds is where "100.0" becomes likelier a sloppy 100 ms than 100 s.
+	maxDecimalSeconds = 60
+	maxTimeout        = 24 * time.Hour
+)
+
+// ParseTimeout reads every spelling found in users' trees. A whole number is
+// milliseconds, as Nav2 reads it; a number with a decimal point is seconds;
+// "250ms" and "2s" say which they mean.
+func ParseTimeout(text string) (Timeout, error) {
+	text = strings.TrimSpace(text)
+	if millis, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return timeoutOf(text, float64(millis)*float64(time.Millisecond))
+	}
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") {
+		if seconds > maxDecimalSeconds {
+			return 0, fmt.Errorf(`%q is ambiguous: write "%[2]gms" for milliseconds or "%[2]gs" for seconds`, text, seconds)
+		}
+		return timeoutOf(text, seconds*float64(time.Second))
+	}
+	if d, err := time.ParseDuration(text); err == nil {
+		return timeoutOf(text, float64(d))
+	}
+	return 0, fmt.Errorf(`%q is not a timeout: write milliseconds as "250" or "250ms", seconds as "2.0" or "2s"`, text)
+}
+
+func timeoutOf(text string, nanoseconds float64) (Timeout, error) {
+	if nanoseconds < 0 || nanoseconds > float64(maxTimeout) {
+		return 0, fmt.Errorf("a timeout must be between 0 and 24 hours, not %q", text)
+	}
+	return Timeout(math.Round(nanoseconds)), nil
+}
+
+// UnmarshalText is ParseTimeout.
+func (t *Timeout) UnmarshalText(text []byte) (err error) {
+	*t, err = ParseTimeout(string(text))
+	return err
+}
+
+func (t Timeout) String() string { return time.Duration(t).String() }
