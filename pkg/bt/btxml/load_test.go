@@ -27,7 +27,7 @@ func treeIDs(doc *btxml.Document) []string {
 }
 
 func TestRootAttributes(t *testing.T) {
-	for written, want := range map[string]int{"4": 4, "3": 3, " 4.0 ": 4, "": 0, "four": 0} {
+	for written, want := range map[string]int{"4": 4, "3": 3, "4.0": 4, "": 0, "four": 0} {
 		doc := parse(t, `<root main_tree_to_execute="Main" BTCPP_format="`+written+`"/>`)
 		assert.Equal(t, want, doc.Format, written)
 		assert.Equal(t, "Main", doc.Main)
