@@ -13,8 +13,8 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 )
 
-// ErrCrashed, wrapped in a callback's error, says that the node may be in no
-// known state, and starts error processing. A panic in a callback does the same.
+// ErrCrashed is wrapped by a callback's error to say that the node may be in no
+// known state, which starts error processing. A panic in a callback does the same.
 var ErrCrashed = errors.New("crashed")
 
 // A Callback does the work of a transition. It runs from a loop task, and calls

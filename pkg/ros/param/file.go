@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -39,9 +37,6 @@ func ReadFile(path string) ([]Override, error) {
 // Parse is ReadFile for UTF-8 text. Beyond what rcl reads, it takes aliases,
 // merge keys, empty lists, and integers in a list of doubles.
 func Parse(file string, text []byte) ([]Override, error) {
-	if line := firstInvalidLine(text); line > 0 {
-		return nil, fmt.Errorf("%s:%d: the text is not UTF-8: save the file as UTF-8", file, line)
-	}
 	r := reader{file: file, budget: maxExpanded}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
@@ -50,30 +45,12 @@ func Parse(file string, text []byte) ([]Override, error) {
 		case errors.Is(err, io.EOF):
 			return r.overrides, nil
 		case err != nil:
-			return nil, syntaxError(file, err)
+			return nil, syntaxError(file, text, err)
 		}
 		if err := r.readNodes("", document.Content[0]); err != nil {
 			return nil, err
 		}
 	}
-}
-
-// firstInvalidLine finds what the YAML parser would refuse without saying where, or returns 0.
-func firstInvalidLine(text []byte) int {
-	return 1 + slices.IndexFunc(bytes.Split(text, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
-}
-
-var yamlErrorLine = regexp.MustCompile(`^line (\d+):`)
-
-func syntaxError(file string, err error) error {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	if strings.HasSuffix(message, "cannot start any token") {
-		message += " (indent with spaces, not tabs)"
-	}
-	if match := yamlErrorLine.FindStringSubmatch(message); match != nil {
-		return fmt.Errorf("%s:%s: not valid YAML:%s", file, match[1], message[len(match[0]):])
-	}
-	return fmt.Errorf("%s: not valid YAML: %s", file, message)
 }
 
 // A reader turns YAML nodes into overrides.
@@ -164,6 +141,9 @@ func (r *reader) eachEntry(mapping *yaml.Node, prefixLength int, visit func(key,
 		key, value := followAlias(entry[0]), followAlias(entry[1])
 		if key.Kind != yaml.ScalarNode || key.Value == "" {
 			return r.errorf(key, "a key must be a name")
+		}
+		if strings.Contains(key.Value, noBreakSpace) {
+			return r.errorf(key, "the key %q has a no-break space: type a plain one", key.Value)
 		}
 		if err := r.spend(key, prefixLength+len(key.Value)+len(value.Value)); err != nil {
 			return err
