@@ -27,6 +27,8 @@ type PortInfo struct {
 	Default    string
 	HasDefault bool
 	Help       string
+	// CheckLiteral, if set, may refuse a literal at load. It is for a port of any type that parses its own text.
+	CheckLiteral func(text string) error
 
 	typ *valueType
 }

@@ -127,6 +127,11 @@ func (c *checker) parseLiteral(p *portSpec) (value datum, err error) {
 			err = panicError(cause)
 		}
 	}()
+	if check := p.info.CheckLiteral; check != nil {
+		if err := check(p.text); err != nil {
+			return datum{}, err
+		}
+	}
 	return p.typ.parse(p.text, c.dialect)
 }
 
@@ -137,7 +142,7 @@ func (c *checker) reportLiteral(s *nodeSpec, p *portSpec, cause error) {
 		p.connected = false
 	case !p.inXML:
 		c.problemf(p.pos, "bad default for the port %s of %s: %v", p.info.Name, s.ID, cause)
-	case c.dialect.strictLiterals && p.typ.goType != statusType:
+	case c.dialect.strictLiterals && p.typ.goType != statusType, p.info.CheckLiteral != nil:
 		c.problemf(p.pos, bad, p.info.Name, s.ID, cause)
 	default: // BehaviorTree.CPP loads these, and fails when it reads them
 		c.report.warnf(p.pos, bad, p.info.Name, s.ID, cause)

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// ErrNotYet, returned by an action's OnTick hook, keeps the node RUNNING with
-// nothing sent. The hook is called again on the next tick.
+// ErrNotYet is what an action's OnTick hook returns to keep the node RUNNING
+// with nothing sent. The hook is called again on the next tick.
 var ErrNotYet = errors.New("the goal is not ready yet")
 
 // Cause is why a goal or a request got no result.

@@ -11,11 +11,10 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 
-// The ports that say where a node's server is, and how long to wait for it.
+// The ports that say where a node's server is.
 const (
 	serverNamePort  = "server_name"
 	serviceNamePort = "service_name"
-	timeoutPort     = "server_timeout"
 )
 
 // A link is a tree node's way to its server: the name and timeout ports, and the client they lead to.
@@ -27,7 +26,7 @@ type link[C server] struct {
 	dial        func(name string) (C, error)
 
 	nameInput    bt.In[string]
-	timeoutInput bt.In[Timeout]
+	timeoutInput bt.In[any]
 
 	name    string // that client was dialled with
 	client  C
@@ -35,9 +34,7 @@ type link[C server] struct {
 }
 
 func linkPorts(namePort, defaultName string) []bt.PortInfo {
-	ports := []bt.PortInfo{
-		bt.InputPort[Timeout](timeoutPort, `how long to wait for the server to answer: "20" is milliseconds, "2.0" is seconds`),
-	}
+	ports := []bt.PortInfo{timeoutPortInfo()}
 	if namePort == "" {
 		return ports
 	}
@@ -51,10 +48,7 @@ func linkPorts(namePort, defaultName string) []bt.PortInfo {
 // init dials at load, so that discovery is over by the first tick. What comes
 // from the blackboard may not be there yet, and is left to refresh.
 func (l *link[C]) init() (err error) {
-	if l.timeoutInput, err = bt.InputOf[Timeout](l.node, timeoutPort); err != nil {
-		return err
-	}
-	if _, err := l.timeoutInput.GetOr(0); err != nil {
+	if l.timeoutInput, err = bt.InputOf[any](l.node, timeoutPort); err != nil {
 		return err
 	}
 	name := l.defaultName
@@ -73,12 +67,10 @@ func (l *link[C]) init() (err error) {
 }
 
 // refresh reads the ports again, before each goal or request.
-func (l *link[C]) refresh() error {
-	timeout, err := l.timeoutInput.GetOr(Timeout(l.env.Settings().ServerTimeout))
-	if err != nil {
-		return err
+func (l *link[C]) refresh() (err error) {
+	if l.timeout, err = readTimeout(l.timeoutInput, l.env.Settings().ServerTimeout); err != nil {
+		return fmt.Errorf("port %s: %w", timeoutPort, err)
 	}
-	l.timeout = time.Duration(timeout)
 	if l.namePort == "" {
 		return nil
 	}

@@ -11,13 +11,13 @@ import (
 
 func TestParseTimeoutReadsEverySpelling(t *testing.T) {
 	for text, want := range map[string]time.Duration{
-		"20": 20 * time.Millisecond, " 1000 ": time.Second, "0": 0,
+		"20": 20 * time.Millisecond, "1000": time.Second, "0": 0,
 		"10.0": 10 * time.Second, "0.3": 300 * time.Millisecond, "60.0": time.Minute,
 		"250ms": 250 * time.Millisecond, "2s": 2 * time.Second, "90.5s": 90500 * time.Millisecond,
 	} {
-		got, err := rosaction.ParseTimeout(text)
+		got, err := rosaction.ParseTimeout(" " + text + " ")
 		assert.NoError(t, err, text)
-		assert.Equal(t, want, time.Duration(got), text)
+		assert.Equal(t, want, got, text)
 	}
 }
 
