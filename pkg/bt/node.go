@@ -91,6 +91,13 @@ func (n *Node) Fail(reason error) Status {
 	return Failure
 }
 
+// FailFor returns [Failure] for a control node to return, and has [Tree.Decider] follow child
+// instead of the child that failed last.
+func (n *Node) FailFor(child *Node) Status {
+	n.failedChild = child.uid
+	return Failure
+}
+
 // Reason returns what the node gave to [Node.Fail] in its latest run, or nil.
 func (n *Node) Reason() error {
 	if !n.hasReason {

@@ -1,0 +1,168 @@
+package nav2
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+func spinServer() rosaction.ActionSpec[nav2_msgs.SpinGoal, nav2_msgs.SpinFeedback, nav2_msgs.SpinResult] {
+	return moving(nav2_msgs.SpinAction(), "spin")
+}
+
+func backUpServer() rosaction.ActionSpec[nav2_msgs.BackUpGoal, nav2_msgs.BackUpFeedback, nav2_msgs.BackUpResult] {
+	return moving(nav2_msgs.BackUpAction(), "backup")
+}
+
+func driveOnHeadingServer() rosaction.ActionSpec[nav2_msgs.DriveOnHeadingGoal, nav2_msgs.DriveOnHeadingFeedback, nav2_msgs.DriveOnHeadingResult] {
+	return moving(nav2_msgs.DriveOnHeadingAction(), "drive_on_heading")
+}
+
+func assistedTeleopServer() rosaction.ActionSpec[nav2_msgs.AssistedTeleopGoal, nav2_msgs.AssistedTeleopFeedback, nav2_msgs.AssistedTeleopResult] {
+	return moving(nav2_msgs.AssistedTeleopAction(), "assisted_teleop")
+}
+
+func waitServer() rosaction.ActionSpec[nav2_msgs.WaitGoal, nav2_msgs.WaitFeedback, nav2_msgs.WaitResult] {
+	return stationary(nav2_msgs.WaitAction(), "wait")
+}
+
+// behaviors registers the clients of Nav2's behavior server.
+func (c catalog) behaviors() error {
+	return errors.Join(
+		registerAction(c, "Spin", "Turns the robot on the spot.", spinServer(), c.newSpin),
+		registerAction(c, "BackUp", "Drives straight back. Counts as a recovery.", backUpServer(), c.newBackUp),
+		registerAction(c, "DriveOnHeading", "Drives straight ahead.", driveOnHeadingServer(), c.newDriveOnHeading),
+		registerAction(c, "AssistedTeleop", "Lets a person drive, with help to avoid collisions.", assistedTeleopServer(), c.newAssistedTeleop),
+		registerAction(c, "Wait", "Stands still for a while. Counts as a recovery.", waitServer(), c.newWait),
+	)
+}
+
+// manoeuvre holds the ports that Spin, BackUp and DriveOnHeading share.
+type manoeuvre struct {
+	Allowance bt.In[float64] `port:"time_allowance" default:"10.0" help:"seconds before it gives up"`
+	Unchecked bt.In[bool]    `port:"disable_collision_checks" default:"false" help:"move even into obstacles (from Kilted)"`
+}
+
+func (m *manoeuvre) read(allowance *builtin_interfaces.Duration, unchecked *bool) error {
+	return cmp.Or(seconds("time_allowance", &m.Allowance, allowance), required(&m.Unchecked, unchecked))
+}
+
+type spin struct {
+	Angle      bt.In[float64] `port:"spin_dist" default:"1.57" help:"radians to turn; positive is to the left"`
+	IsRecovery bt.In[bool]    `port:"is_recovery" default:"true" help:"count it as a recovery"`
+	manoeuvre
+	outcome[nav2_msgs.SpinResult]
+}
+
+func (c catalog) newSpin(n *bt.Node) *spin {
+	return &spin{outcome: newOutcome(c, n, errorCodes[nav2_msgs.SpinResult]{
+		unknown: nav2_msgs.SpinResultUnknown, timeout: nav2_msgs.SpinResultTimeout,
+		of: func(r *nav2_msgs.SpinResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
+	})}
+}
+
+func (s *spin) OnTick(goal *nav2_msgs.SpinGoal) error {
+	var isRecovery bool
+	err := cmp.Or(finite("spin_dist", &s.Angle, &goal.TargetYaw), required(&s.IsRecovery, &isRecovery),
+		s.read(&goal.TimeAllowance, &goal.DisableCollisionChecks))
+	if err != nil || !isRecovery {
+		return err
+	}
+	return countRecovery(s.node)
+}
+
+type backUp struct {
+	Distance bt.In[float64] `port:"backup_dist" default:"0.15" help:"metres to back up"`
+	Speed    bt.In[float64] `port:"backup_speed" default:"0.025" help:"metres a second"`
+	manoeuvre
+	outcome[nav2_msgs.BackUpResult]
+}
+
+func (c catalog) newBackUp(n *bt.Node) *backUp {
+	return &backUp{outcome: newOutcome(c, n, errorCodes[nav2_msgs.BackUpResult]{
+		unknown: nav2_msgs.BackUpResultUnknown, timeout: nav2_msgs.BackUpResultTimeout,
+		of: func(r *nav2_msgs.BackUpResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
+	})}
+}
+
+func (b *backUp) OnTick(goal *nav2_msgs.BackUpGoal) error {
+	if err := cmp.Or(finite("backup_dist", &b.Distance, &goal.Target.X), finite("backup_speed", &b.Speed, &goal.Speed),
+		b.read(&goal.TimeAllowance, &goal.DisableCollisionChecks)); err != nil {
+		return err
+	}
+	return countRecovery(b.node)
+}
+
+type driveOnHeading struct {
+	Distance bt.In[float64] `port:"dist_to_travel" default:"0.15" help:"metres to drive"`
+	Speed    bt.In[float64] `port:"speed" default:"0.025" help:"metres a second"`
+	manoeuvre
+	outcome[nav2_msgs.DriveOnHeadingResult]
+}
+
+func (c catalog) newDriveOnHeading(n *bt.Node) *driveOnHeading {
+	return &driveOnHeading{outcome: newOutcome(c, n, errorCodes[nav2_msgs.DriveOnHeadingResult]{
+		unknown: nav2_msgs.DriveOnHeadingResultUnknown, timeout: nav2_msgs.DriveOnHeadingResultTimeout,
+		of: func(r *nav2_msgs.DriveOnHeadingResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
+	})}
+}
+
+func (d *driveOnHeading) OnTick(goal *nav2_msgs.DriveOnHeadingGoal) error {
+	return cmp.Or(finite("dist_to_travel", &d.Distance, &goal.Target.X), finite("speed", &d.Speed, &goal.Speed),
+		d.read(&goal.TimeAllowance, &goal.DisableCollisionChecks))
+}
+
+type assistedTeleop struct {
+	Allowance  bt.In[float64] `port:"time_allowance" default:"10.0" help:"seconds that the person has"`
+	IsRecovery bt.In[bool]    `port:"is_recovery" default:"false" help:"count it as a recovery, and fail if it is aborted"`
+	outcome[nav2_msgs.AssistedTeleopResult]
+
+	isRecovery bool
+}
+
+func (c catalog) newAssistedTeleop(n *bt.Node) *assistedTeleop {
+	return &assistedTeleop{outcome: newOutcome(c, n, errorCodes[nav2_msgs.AssistedTeleopResult]{
+		unknown: nav2_msgs.AssistedTeleopResultUnknown, timeout: nav2_msgs.AssistedTeleopResultTimeout,
+		of: func(r *nav2_msgs.AssistedTeleopResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
+	})}
+}
+
+func (a *assistedTeleop) OnTick(goal *nav2_msgs.AssistedTeleopGoal) error {
+	err := cmp.Or(seconds("time_allowance", &a.Allowance, &goal.TimeAllowance), required(&a.IsRecovery, &a.isRecovery))
+	if err != nil || !a.isRecovery {
+		return err
+	}
+	return countRecovery(a.node)
+}
+
+// OnAborted forgives an abort outside recoveries: running out of time is how teleoperation ends.
+func (a *assistedTeleop) OnAborted(result *nav2_msgs.AssistedTeleopResult) bt.Status {
+	if status := a.outcome.OnAborted(result); a.isRecovery {
+		return status
+	}
+	return bt.Success
+}
+
+type wait struct {
+	Duration bt.In[float64] `port:"wait_duration" default:"1.0" help:"seconds to wait; the sign is ignored"`
+	outcome[nav2_msgs.WaitResult]
+}
+
+func (c catalog) newWait(n *bt.Node) *wait {
+	return &wait{outcome: newOutcome(c, n, errorCodes[nav2_msgs.WaitResult]{
+		unknown: nav2_msgs.WaitResultUnknown, timeout: nav2_msgs.WaitResultTimeout,
+		of: func(r *nav2_msgs.WaitResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
+	})}
+}
+
+func (w *wait) OnTick(goal *nav2_msgs.WaitGoal) error {
+	if err := seconds("wait_duration", &w.Duration, &goal.Time); err != nil {
+		return err
+	}
+	goal.Time = builtin_interfaces.DurationOf(goal.Time.Std().Abs())
+	return countRecovery(w.node)
+}

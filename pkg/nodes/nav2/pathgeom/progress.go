@@ -1,0 +1,67 @@
+package pathgeom
+
+import (
+	"math"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
+)
+
+// Progress tells how much of one path is left, without adding it up each time.
+// The zero value has an empty path.
+type Progress struct {
+	poses   Poses
+	toEnd   []float64 // the length from each pose to the last
+	segment int       // where RemainingAhead last found the robot
+}
+
+// SetPath starts over on poses, which the caller must not change afterwards.
+func (p *Progress) SetPath(poses Poses) {
+	p.poses, p.segment = poses, 0
+	p.toEnd = slices.Grow(p.toEnd[:0], len(poses))[:len(poses)]
+	length := 0.0
+	for i := len(poses) - 1; i >= 0; i-- {
+		p.toEnd[i] = length
+		if i > 0 {
+			length += step(poses, i-1, i)
+		}
+	}
+}
+
+// From returns the length of the path from the pose at index to its end.
+func (p *Progress) From(index int) float64 { return p.toEnd[index] }
+
+// Remaining returns the length of the path from the pose nearest to position.
+func (p *Progress) Remaining(position geometry_msgs.Point) float64 {
+	if len(p.poses) == 0 {
+		return 0
+	}
+	whole := Search{Within: math.Inf(1), FirstOfEquals: true}
+	return p.toEnd[whole.Nearest(p.poses, geometry_msgs.Pose{Position: position})]
+}
+
+// RemainingAhead returns the length of the path from the start of the segment
+// nearest to position. It looks only window metres on from the segment that it
+// found last, so a path that crosses itself is not cut short.
+func (p *Progress) RemainingAhead(position geometry_msgs.Point, window float64) float64 {
+	if len(p.poses) == 0 {
+		return 0
+	}
+	start, least := p.segment, math.Inf(1)
+	for i := start; i+1 < len(p.poses) && p.toEnd[start]-p.toEnd[i] <= window; i++ {
+		if d := squaredDistanceToSegment(position, p.poses[i].Pose.Position, p.poses[i+1].Pose.Position); d < least {
+			p.segment, least = i, d
+		}
+	}
+	return p.toEnd[p.segment]
+}
+
+func squaredDistanceToSegment(point, from, to geometry_msgs.Point) float64 {
+	length := squaredDistance(from, to)
+	if length == 0 {
+		return squaredDistance(point, from)
+	}
+	dx, dy := to.X-from.X, to.Y-from.Y
+	share := min(max(((point.X-from.X)*dx+(point.Y-from.Y)*dy)/length, 0), 1)
+	return squaredDistance(point, geometry_msgs.Point{X: from.X + share*dx, Y: from.Y + share*dy})
+}
