@@ -1,0 +1,137 @@
+#include "participant.hpp"
+
+#include <memory>
+#include <sstream>
+
+using namespace shim;
+
+namespace {
+
+constexpr const char *loopback_address = "127.0.0.1";
+constexpr const char *discovery_group = "239.255.0.1";
+
+// A long path arrives as one burst of fragments. The kernel caps this size, and charges only for what is queued.
+constexpr uint32_t socket_buffer_size = 8 << 20;
+
+// How many participants of a host are looked for by unicast, as in rmw_fastrtps.
+constexpr uint32_t participants_per_host = 32;
+
+// Port 0 stands for the unicast port of each participant.
+void add_peer(fdds::DomainParticipantQos &qos, const std::string &address, uint32_t port = 0) {
+  rtps::Locator_t locator(port);
+  rtps::IPLocator::setIPv4(locator, address);
+  qos.wire_protocol().builtin.initialPeersList.push_back(locator);
+}
+
+// Shared memory is left out: it costs threads and a watchdog's wake-ups, and a killed process leaves its files behind.
+void use_only_udp(fdds::DomainParticipantQos &qos, shim_reach reach) {
+  auto udp = std::make_shared<UDPv4TransportDescriptor>();
+  udp->sendBufferSize = udp->receiveBufferSize = socket_buffer_size;
+  udp->non_blocking_send = true;
+  udp->maxInitialPeersRange = participants_per_host;
+  if (reach == SHIM_LOOPBACK) udp->interfaceWhiteList.push_back(loopback_address);
+  qos.transport().use_builtin_transports = false;
+  qos.transport().user_transports = {udp};
+}
+
+void forget_profile_addresses(fdds::DomainParticipantQos &qos) {
+  auto &wire = qos.wire_protocol();
+  wire.default_unicast_locator_list.clear();
+  wire.default_multicast_locator_list.clear();
+  wire.builtin.metatrafficUnicastLocatorList.clear();
+  wire.builtin.metatrafficMulticastLocatorList.clear();
+  wire.builtin.initialPeersList.clear();
+}
+
+// Fast DDS listens for multicast unless it is given a unicast locator, even a blank one.
+void stop_multicast(fdds::DomainParticipantQos &qos) {
+  auto &builtin = qos.wire_protocol().builtin;
+  builtin.metatrafficMulticastLocatorList.clear();
+  builtin.metatrafficUnicastLocatorList.push_back(rtps::Locator_t());
+}
+
+void set_reach(fdds::DomainParticipantQos &qos, const shim_participant_config &config) {
+  bool transports_chosen = config.builtin_transports || !qos.transport().use_builtin_transports ||
+                           !qos.transport().user_transports.empty();
+  if (config.reach == SHIM_LOOPBACK || !transports_chosen) use_only_udp(qos, config.reach);
+
+  uint32_t multicast_port = qos.wire_protocol().port.getMulticastPort(config.domain);
+  switch (config.reach) {
+    case SHIM_OFF:
+      forget_profile_addresses(qos);
+      stop_multicast(qos);
+      qos.allocation().participants.initial = qos.allocation().participants.maximum = 1;
+      qos.allocation().participants.increment = 0;
+      return;
+    case SHIM_LOOPBACK:  // Fast DDS peers listen for multicast on loopback; Cyclone DDS peers do not.
+      forget_profile_addresses(qos);
+      add_peer(qos, discovery_group, multicast_port);
+      add_peer(qos, loopback_address);
+      return;
+    case SHIM_LOCALHOST:
+      stop_multicast(qos);
+      add_peer(qos, loopback_address);
+      break;
+    case SHIM_SUBNET:  // Any initial peer displaces the default one.
+      if (*config.peers) add_peer(qos, discovery_group, multicast_port);
+      break;
+  }
+  std::istringstream peers(config.peers);
+  for (std::string peer; peers >> peer;) add_peer(qos, peer);
+}
+
+const char *join(shim_participant &p, const shim_participant_config &config) {
+  auto factory = fdds::DomainParticipantFactory::get_instance();
+  if (*config.profiles && !ok(factory->load_XML_profiles_file(config.profiles))) {
+    return "Fast DDS cannot read the profiles file";
+  }
+  factory->load_profiles();
+  // It would run a reader's listener inside a write, and keep tests off the real wire.
+  disable_intraprocess_delivery();
+
+  fdds::DomainParticipantQos qos = factory->get_default_participant_qos();
+  qos.name(config.name);
+  qos.user_data().data_vec(bytes_of(config.user_data));
+  auto &builtin = qos.wire_protocol().builtin;
+  builtin.readerHistoryMemoryPolicy = builtin.writerHistoryMemoryPolicy = rtps::PREALLOCATED_WITH_REALLOC_MEMORY_MODE;
+  set_reach(qos, config);
+
+  p.participant = factory->create_participant(config.domain, qos, &p, fdds::StatusMask::none());
+  if (!p.participant) return "Fast DDS cannot create a participant";
+  p.publisher = p.participant->create_publisher(p.participant->get_default_publisher_qos());
+  p.subscriber = p.participant->create_subscriber(p.participant->get_default_subscriber_qos());
+  return p.publisher && p.subscriber ? nullptr : "Fast DDS cannot create a publisher and a subscriber";
+}
+
+}  // namespace
+
+shim_participant::~shim_participant() {
+  if (!participant) return;
+  participant->delete_contained_entities();
+  fdds::DomainParticipantFactory::get_instance()->delete_participant(participant);
+}
+
+void shim_participant::on_reader(const rtps::GUID_t &guid, const std::string &topic, const Bytes &user_data) {
+  if (topic.rfind("rq/", 0) == 0 || topic.rfind("rr/", 0) == 0) post(make_event(SHIM_SERVICE_READER, 0, guid), user_data);
+}
+
+const char *shim_version(void) { return version; }
+
+shim_participant *shim_participant_new(const shim_participant_config *config, shim_guid *guid, const char **error) {
+  try {
+    auto p = std::make_unique<shim_participant>();
+    p->wake_fd = config->wake_fd;
+    if ((*error = join(*p, *config))) return nullptr;
+    *guid = to_c(p->participant->guid());
+    return p.release();
+  } catch (const std::exception &) {
+    *error = "Fast DDS cannot open its sockets or threads";
+    return nullptr;
+  }
+}
+
+shim_inbox *shim_participant_inbox(shim_participant *p) { return &p->inbox; }
+
+void shim_participant_delete(shim_participant *p) { delete p; }
+
+size_t shim_take(shim_inbox *inbox, uint8_t *buffer, size_t capacity) { return inbox->take(buffer, capacity); }
