@@ -3,8 +3,8 @@
   A planner or controller that fails gets its costmap cleared and one more try. If that is not enough,
   the robot tries a remedy and starts again, up to six times.
 -->
-<root main_tree_to_execute="NavigateToPose">
-  <BehaviorTree ID="NavigateToPose">
+<root main_tree_to_execute="NavigateToPoseWReplanningAndRecovery">
+  <BehaviorTree ID="NavigateToPoseWReplanningAndRecovery">
     <RecoveryNode name="Navigate" number_of_retries="6">
       <PipelineSequence name="Drive">
         <!-- Plan at the start, then again every second while driving. -->

@@ -3,8 +3,8 @@
   A planner or controller that fails gets its costmap cleared and one more try. If that is not enough,
   the robot tries a remedy and starts again, up to six times.
 -->
-<root BTCPP_format="4" main_tree_to_execute="NavigateThroughPoses">
-  <BehaviorTree ID="NavigateThroughPoses">
+<root BTCPP_format="4" main_tree_to_execute="NavigateThroughPosesWReplanningAndRecovery">
+  <BehaviorTree ID="NavigateThroughPosesWReplanningAndRecovery">
     <RecoveryNode name="Navigate" number_of_retries="6">
       <PipelineSequence name="Drive">
         <PlannerSelector default_planner="GridBased" selected_planner="{selected_planner}"/>

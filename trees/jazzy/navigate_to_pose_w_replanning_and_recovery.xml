@@ -3,8 +3,8 @@
   A planner or controller that fails gets its costmap cleared and one more try. If that is not enough,
   the robot tries a remedy and starts again, up to six times.
 -->
-<root BTCPP_format="4" main_tree_to_execute="NavigateToPose">
-  <BehaviorTree ID="NavigateToPose">
+<root BTCPP_format="4" main_tree_to_execute="NavigateToPoseWReplanningAndRecovery">
+  <BehaviorTree ID="NavigateToPoseWReplanningAndRecovery">
     <RecoveryNode name="Navigate" number_of_retries="6">
       <PipelineSequence name="Drive">
         <PlannerSelector default_planner="GridBased" selected_planner="{selected_planner}"/>
