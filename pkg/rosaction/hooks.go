@@ -81,7 +81,17 @@ func hooksOf[Hooks, Owner any](owner Owner) (hooks Hooks, err error) {
 			err = errors.Join(err, fmt.Errorf("%T.%s is a %v, but that hook must be a %v", owner, field.Name, method.Type(), field.Type))
 		}
 	}
+	if h, ok := any(&hooks).(interface{ bindDirectly(owner any) }); ok {
+		h.bindDirectly(owner)
+	}
 	return hooks, err
+}
+
+// bindDirectly spares the hook that runs on every tick a call through reflection, which allocates.
+func (h *ActionHooks[G, F, R]) bindDirectly(owner any) {
+	if o, ok := owner.(interface{ OnWaitForResult(*F, *G) (bool, error) }); ok {
+		h.OnWaitForResult = o.OnWaitForResult
+	}
 }
 
 // fromStruct describes a node that is written as a struct: its ports, and a way to make its hooks.
