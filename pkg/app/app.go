@@ -1,0 +1,113 @@
+// Package app is bt_navigator's command line. A main package chooses a
+// transport and node sets, and calls Main:
+//
+//	app.Main(app.Config{
+//		Driver:   fastdds.Driver{},
+//		NodeSets: []rosaction.NodeSet{nav2.Register, mynodes.Register},
+//	})
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+// Config is what a main package chooses.
+type Config struct {
+	Driver   ros.Driver
+	NodeSets []rosaction.NodeSet
+	// Watchers follow the trees of the navigator and of the run command.
+	Watchers []navigator.WatcherFactory
+}
+
+// Main runs the command line, and exits the process.
+func Main(config Config) {
+	a := &app{config: config, getenv: os.Getenv, newLoop: loop.New}
+	os.Exit(a.execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// An exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+const (
+	exitFailure     exitStatus = 1
+	exitError       exitStatus = 2
+	exitInterrupted exitStatus = 130
+)
+
+// An app is one invocation.
+type app struct {
+	config  Config
+	getenv  func(name string) string
+	newLoop func() *loop.Loop
+
+	rosArgs ros.Args
+	flags   treeFlags
+}
+
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.runCommand(),
+		a.versionCommand(),
+	}
+}
+
+func (a *app) execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	var err error
+	if a.rosArgs, args, err = ros.ParseArgs(args); err == nil {
+		root := a.rootCommand()
+		root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
+		root.SetOut(stdout)
+		root.SetErr(stderr)
+		err = root.ExecuteContext(ctx)
+	}
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	printError(stderr, err)
+	return int(exitError)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "bt_navigator [--ros-args ...]",
+		Short: "Navigate a robot by behavior trees",
+		Long: "With no command, bt_navigator is the lifecycle node that serves navigate_to_pose and\n" +
+			"navigate_through_poses, in place of Nav2's. It takes the usual --ros-args.",
+		Example:           "  bt_navigator --ros-args --params-file nav2_params.yaml",
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.navigate(cmd) },
+	}
+	a.addNodeFlags(root)
+	root.AddCommand(a.commands()...)
+	return root
+}
+
+func printError(w io.Writer, err error) {
+	text := strings.TrimSpace(err.Error())
+	if _, located := errors.AsType[btxml.Diagnostics](err); !located { // editors look for file:line first
+		text = "bt_navigator: " + text
+	}
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\t", "  "), "\n") {
+		fmt.Fprintln(w, btxml.Printable(line))
+	}
+}

@@ -1,0 +1,40 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+)
+
+// navigate is the lifecycle node, until the process is asked to end.
+func (a *app) navigate(cmd *cobra.Command) (err error) {
+	d, err := a.distro()
+	if err != nil {
+		return err
+	}
+	sets, err := a.nodeSets()
+	if err != nil {
+		return err
+	}
+	s := a.newSession(cmd)
+	defer func() { err = errors.Join(err, s.close()) }()
+	node, err := s.connect("bt_navigator", d)
+	if err != nil {
+		return err
+	}
+	nav, err := navigator.New(navigator.Config{
+		Node: node, NodeSets: sets, LoadPlugin: a.loadPlugin, Files: a.files(), Watchers: a.config.Watchers,
+	})
+	if err != nil {
+		return err
+	}
+	started := fmt.Sprintf("Started for %s on %s", d, a.config.Driver)
+	if !node.Parameters().Overridden("autostart_node") {
+		started += "; waiting for a lifecycle manager (autostart_node does without one)"
+	}
+	node.Logger().Info(started)
+	return s.drive(func() { nav.Stop(s.finish) })
+}

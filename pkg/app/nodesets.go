@@ -1,0 +1,113 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+// treeFlags say which nodes there are and how tree files are read.
+type treeFlags struct {
+	distro  string
+	plugins []string
+	format  int
+}
+
+// addNodeFlags adds the flags that decide which nodes there are.
+func (a *app) addNodeFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.flags.distro, "distro", "", "ROS distribution: humble, jazzy, kilted or lyrical (default $ROS_DISTRO)")
+	cmd.Flags().StringArrayVar(&a.flags.plugins, "plugin", nil, "add the nodes of a Go plugin `FILE`; may be repeated")
+}
+
+// addTreeFlags adds the flags of every command that reads trees.
+func (a *app) addTreeFlags(cmd *cobra.Command) {
+	a.addNodeFlags(cmd)
+	cmd.Flags().IntVar(&a.flags.format, "format", 0, "format of files without BTCPP_format: 3 or 4 (default 3 on Humble, otherwise 4)")
+}
+
+// distro returns the distribution that the flag or the environment names, or zero.
+func (a *app) distro() (distro.Distro, error) {
+	if a.flags.distro != "" {
+		return distro.Parse(a.flags.distro)
+	}
+	name := a.getenv("ROS_DISTRO")
+	if name == "" {
+		return 0, nil
+	}
+	d, err := distro.Parse(name)
+	if err != nil {
+		return 0, fmt.Errorf("ROS_DISTRO: %w, or name one with --distro", err)
+	}
+	return d, nil
+}
+
+func (a *app) format(d distro.Distro) (bt.Format, error) {
+	switch a.flags.format {
+	case 0:
+		return navigator.DefaultFormat(d), nil
+	case 3:
+		return bt.Format3, nil
+	case 4:
+		return bt.Format4, nil
+	default:
+		return 0, fmt.Errorf("--format must be 3 or 4, not %d", a.flags.format)
+	}
+}
+
+func (a *app) files() btxml.Options {
+	return btxml.Options{PackageDir: btxml.AmentPackageDir(a.getenv("AMENT_PREFIX_PATH"))}
+}
+
+// nodeSets returns the linked node sets, and those that flags add.
+func (a *app) nodeSets() ([]rosaction.NodeSet, error) {
+	sets := slices.Clone(a.config.NodeSets)
+	for _, name := range a.flags.plugins {
+		set, err := a.loadPlugin(name)
+		if err != nil {
+			return nil, err
+		}
+		sets = append(sets, set)
+	}
+	return sets, nil
+}
+
+// A toolkit is what it takes to read, check and build trees as the flags say.
+type toolkit struct {
+	Distro   distro.Distro // zero if none is named
+	Env      *rosaction.Env
+	Registry *bt.Registry
+	Options  bt.Options
+	Files    btxml.Options
+}
+
+// offline returns a toolkit that never joins a ROS graph.
+func (a *app) offline() (*toolkit, error) {
+	d, err := a.distro()
+	if err != nil {
+		return nil, err
+	}
+	return a.toolkit(rosaction.NewEnv(rosaction.EnvConfig{Distro: d}))
+}
+
+func (a *app) toolkit(env *rosaction.Env) (*toolkit, error) {
+	format, err := a.format(env.Distro())
+	if err != nil {
+		return nil, err
+	}
+	sets, err := a.nodeSets()
+	if err != nil {
+		return nil, err
+	}
+	registry, err := navigator.NewRegistry(env, sets)
+	if err != nil {
+		return nil, err
+	}
+	return &toolkit{env.Distro(), env, registry, bt.Options{DefaultFormat: format}, a.files()}, nil
+}

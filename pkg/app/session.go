@@ -1,0 +1,139 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+)
+
+// stopPatience is how long stopping may take after a panic, or before signals kill the process again.
+const stopPatience = 10 * time.Second
+
+var (
+	errNoDistro = errors.New("no ROS distribution is named, and a guess would misread messages: source ROS 2, set ROS_DISTRO or pass --distro")
+	errPanicked = errors.New("stopped after a panic")
+)
+
+// A session is the loop of a command that may move a robot. Whatever asks the
+// process to end, the command gets to stop the robot first.
+type session struct {
+	app     *app
+	loop    *loop.Loop
+	console zapcore.Core
+	log     *zap.Logger
+	stdout  io.Writer
+	node    *ros.Node // nil until connect
+
+	stopAsked context.Context
+	askToStop context.CancelFunc
+	running   context.Context
+	finish    context.CancelFunc // ends drive
+}
+
+func (a *app) newSession(cmd *cobra.Command) *session {
+	s := &session{app: a, loop: a.newLoop()}
+	s.stopAsked, s.askToStop = context.WithCancel(cmd.Context())
+	s.running, s.finish = context.WithCancel(context.WithoutCancel(cmd.Context()))
+	s.stdout = pipeWriter{cmd.OutOrStdout(), s.askToStop}
+	s.console = ros.NewConsoleLog(pipeWriter{cmd.ErrOrStderr(), s.askToStop})
+	s.log = zap.New(s.console, zap.IncreaseLevel(a.rosArgs.LogLevels.Of("")))
+	return s
+}
+
+// connect joins the ROS graph, once.
+func (s *session) connect(name string, d distro.Distro) (_ *ros.Node, err error) {
+	if d == 0 {
+		return nil, errNoDistro
+	}
+	if s.node == nil {
+		s.node, err = ros.NewNode(ros.Config{
+			Name: name, Distro: d, Args: s.app.rosArgs, Driver: s.app.config.Driver,
+			Loop: s.loop, Getenv: s.app.getenv, Log: s.console,
+		})
+	}
+	return s.node, err
+}
+
+func (s *session) close() error {
+	s.askToStop()
+	s.finish()
+	if s.node == nil {
+		return nil
+	}
+	return s.node.Close()
+}
+
+// drive runs the loop until finish is called. On a signal, a closed output or a
+// panic it calls stop on the loop, which must lead to finish and may be called twice.
+func (s *session) drive(stop func()) error {
+	defer s.catchSignals()()
+	defer context.AfterFunc(s.stopAsked, func() { s.loop.Post(stop) })()
+	var err error
+	for s.running.Err() == nil {
+		if s.runLoop() && err == nil {
+			err = errPanicked
+			s.loop.Post(stop)
+			s.loop.After(stopPatience, s.finish) // the panic may have broken the way to finish
+		}
+	}
+	return err
+}
+
+func (s *session) runLoop() (panicked bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			panicked = true
+			s.log.Error(fmt.Sprintf("Stopping after a panic: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	s.loop.Run(s.running)
+	return false
+}
+
+func (s *session) catchSignals() (release func()) {
+	// A write to a closed pipe then fails instead of killing the process.
+	signal.Ignore(syscall.SIGPIPE)
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	// Repeats are absorbed for a while: Ctrl-C under ros2 launch delivers two SIGINTs.
+	signalled, uncatch := signal.NotifyContext(context.Background(), signals...)
+	forget := context.AfterFunc(signalled, func() {
+		s.askToStop()
+		time.AfterFunc(stopPatience, uncatch)
+	})
+	return func() {
+		forget()
+		uncatch()
+	}
+}
+
+// A pipeWriter reports that its reader has gone.
+type pipeWriter struct {
+	io.Writer
+	onClosed func()
+}
+
+func (w pipeWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if errors.Is(err, syscall.EPIPE) {
+		w.onClosed()
+		return len(p), nil // nobody is left to be told
+	}
+	return n, err
+}

@@ -1,0 +1,163 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
+)
+
+// runNodeName differs from the navigator's, since a tree that is run on its own often sends it goals.
+const runNodeName = "bt_runner"
+
+// A treeJob is the run command at work.
+type treeJob struct {
+	*session
+	options  runOptions
+	env      *rosaction.Env
+	runner   *runner.Runner
+	tree     *bt.Tree
+	watchers navigator.Watchers
+
+	stopping bool
+	outcome  runner.Outcome
+	err      error // why the tree never ran, or the robot may not have stopped
+}
+
+// Now makes the job the tree's clock: ROS time, if there is a ROS node.
+func (j *treeJob) Now() time.Time {
+	if j.node != nil {
+		return j.node.Clock().Now()
+	}
+	return j.loop.Now()
+}
+
+func (j *treeJob) load() error {
+	if err := j.prepareEnv(); err != nil {
+		return err
+	}
+	kit, err := j.app.toolkit(j.env)
+	if err != nil {
+		return err
+	}
+	if j.tree, err = j.build(kit); err != nil {
+		return err
+	}
+	host := navigator.Host{Loop: j.loop, Log: j.log, Env: j.env, Node: j.node}
+	j.watchers, err = navigator.OpenWatchers(host, append([]navigator.WatcherFactory{navigator.TreeLog}, j.app.config.Watchers...))
+	j.runner.Watch(j.watchers...)
+	return err
+}
+
+func (j *treeJob) prepareEnv() error {
+	d, err := j.app.distro()
+	if err != nil {
+		return err
+	}
+	connect := func() (*ros.Node, error) { return j.connect(runNodeName, d) }
+	settings := rosaction.DefaultSettings()
+	if len(j.app.rosArgs.Overrides) > 0 {
+		node, err := connect()
+		if err != nil {
+			return err
+		}
+		if settings, err = navigator.ReadSettings(node); err != nil {
+			return err
+		}
+	}
+	period := cmp.Or(j.options.period, settings.LoopDuration)
+	settings.LoopDuration = min(settings.LoopDuration, period) // a slow rate need not hold goals back
+	j.env = rosaction.NewEnv(rosaction.EnvConfig{Distro: d, Connect: connect, Settings: settings})
+	j.runner = runner.New(runner.Config{Loop: j.loop, Period: period, Log: j.log})
+	j.env.SetInterrupt(j.runner.Stopping)
+	return nil
+}
+
+func (j *treeJob) build(kit *toolkit) (*bt.Tree, error) {
+	doc, err := btxml.ReadFile(j.options.file, kit.Files)
+	if err != nil {
+		return nil, err
+	}
+	options := kit.Options
+	options.Blackboard, options.Clock, options.Wake, options.TimeNodes = bt.NewBlackboard(), j, j.runner.Wake, true
+	tree, err := kit.Registry.Build(doc, options)
+	if err != nil {
+		return nil, err
+	}
+	// The tree has given the keys their types by now, so a bad value shows before anything moves.
+	for _, e := range j.options.entries {
+		if err := options.Blackboard.SetText(e.key, e.text); err != nil {
+			tree.Close()
+			return nil, fmt.Errorf("--set %s: %w", e.key, err)
+		}
+	}
+	return tree, nil
+}
+
+func (j *treeJob) start() {
+	wait := navigator.ServerWait{
+		Loop: j.loop, Env: j.env, Trees: []*bt.Tree{j.tree}, Timeout: j.options.serverWait,
+		Interrupted: func() bool { return j.stopping },
+	}
+	wait.Start(func(err error) {
+		switch {
+		case errors.Is(err, navigator.ErrInterrupted):
+			j.end(runner.Outcome{Verdict: runner.Canceled})
+		case err != nil:
+			j.err = err
+			j.finish()
+		default:
+			j.env.NextMission()
+			j.runner.Start(runner.Run{Tree: j.tree, Goal: j.options.file}, j.end)
+		}
+	})
+}
+
+func (j *treeJob) stop() {
+	j.stopping = true
+	j.runner.Stop(runner.Canceled, nil)
+}
+
+func (j *treeJob) end(outcome runner.Outcome) {
+	j.outcome = outcome
+	j.env.WhenSettled(func(err error) {
+		j.err = err
+		j.env.Drain(j.finish)
+	})
+}
+
+func (j *treeJob) close() error {
+	if j.tree != nil {
+		j.tree.Close()
+	}
+	errs := []error{j.watchers.Close()}
+	if j.env != nil {
+		errs = append(errs, j.env.Close())
+	}
+	return errors.Join(append(errs, j.session.close())...)
+}
+
+// result prints how the tree ended, and returns the exit status or the error.
+func (j *treeJob) result() error {
+	var status error
+	switch j.outcome.Verdict {
+	case runner.Succeeded:
+		fmt.Fprintln(j.stdout, "SUCCESS")
+	case runner.Failed:
+		fmt.Fprintln(j.stdout, "FAILURE:", btxml.Printable(j.outcome.Explain()))
+		status = exitFailure
+	case runner.Canceled:
+		fmt.Fprintln(j.stdout, "HALTED")
+		status = exitInterrupted
+	default:
+		return errors.Join(j.outcome.Reason, j.err)
+	}
+	return cmp.Or(j.err, status)
+}

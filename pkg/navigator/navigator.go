@@ -1,0 +1,158 @@
+// Package navigator is Nav2's bt_navigator: a lifecycle node that serves
+// navigate_to_pose and navigate_through_poses by running behavior trees.
+//
+// It starts no goroutine and reads no clock but its node's, so it runs the same
+// on a real graph and on inproc in virtual time.
+package navigator
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/bond"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/lifecycle"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+// Config describes a Navigator. Everything else comes from the node's parameters.
+type Config struct {
+	Node     *ros.Node
+	NodeSets []rosaction.NodeSet
+	// LoadPlugin returns the node set for an entry of plugin_lib_names that is
+	// not one of Nav2's own libraries. If it is nil, such an entry is an error.
+	LoadPlugin func(name string) (rosaction.NodeSet, error)
+	// Files says where tree files are read. The zero value suits a ROS 2 install.
+	Files    btxml.Options
+	Watchers []WatcherFactory
+}
+
+var (
+	errDeactivated  = errors.New("the navigator was deactivated")
+	errShuttingDown = errors.New("the navigator is shutting down")
+)
+
+// A Navigator is the lifecycle node. Call its methods on the node's loop.
+type Navigator struct {
+	config    Config
+	lifecycle *lifecycle.Machine
+	stack     *stack     // from configure to cleanup
+	bond      *bond.Bond // while active
+	advised   bool       // whether the advice on parameters was given
+	stopping  bool
+}
+
+// New declares the parameters and offers the lifecycle services. With
+// autostart_node it also configures and activates, once the loop runs.
+func New(config Config) (*Navigator, error) {
+	params, err := readParameters(config.Node)
+	if err != nil {
+		return nil, err
+	}
+	n := &Navigator{config: config}
+	n.lifecycle, err = lifecycle.New(config.Node, lifecycle.Callbacks{
+		Configure:  func(done func(error)) { done(n.configure()) },
+		Activate:   n.activate,
+		Deactivate: func(done func(error)) { n.deactivate(func() { done(nil) }) },
+		Cleanup:    n.cleanup,
+		Error:      func(done func(error)) { n.deactivate(func() { n.cleanup(done) }) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	if params.autostart {
+		n.Start(func(error) {}) // the lifecycle logs why a transition fails
+	}
+	return n, nil
+}
+
+// Lifecycle returns the state machine, for callers that stand in for a lifecycle manager.
+func (n *Navigator) Lifecycle() *lifecycle.Machine { return n.lifecycle }
+
+// Start configures and activates the navigator.
+func (n *Navigator) Start(done func(error)) {
+	n.lifecycle.Trigger(lifecycle.Configure, func(err error) {
+		if err != nil {
+			done(err)
+			return
+		}
+		n.lifecycle.Trigger(lifecycle.Activate, done)
+	})
+}
+
+// Stop prepares the process's exit: it aborts all goals, stops the robot and
+// finalizes the lifecycle. Keep the loop running until done, then close the node.
+func (n *Navigator) Stop(done func()) {
+	n.stopping = true
+	if n.stack != nil {
+		n.stack.goals.shut(errShuttingDown) // at once, even if a transition is under way
+	}
+	n.lifecycle.Stop(done)
+}
+
+func (n *Navigator) configure() error {
+	params, err := readParameters(n.config.Node)
+	if err != nil {
+		return err
+	}
+	n.stack, err = newStack(n.config, params)
+	return err
+}
+
+func (n *Navigator) activate(done func(error)) {
+	err := n.stack.loadDefaultTrees()
+	// Only now have the trees' nodes declared their own parameters.
+	if !n.advised {
+		n.advised = true
+		advise(n.config.Node, n.stack.params)
+	}
+	if err != nil {
+		done(err)
+		return
+	}
+	n.stack.awaitServers(func() bool { return n.stopping }, func(err error) {
+		if err == nil {
+			err = n.startBond()
+		}
+		if err == nil {
+			n.stack.goals.open()
+		}
+		done(err)
+	})
+}
+
+func (n *Navigator) startBond() (err error) {
+	n.bond, err = bond.Start(n.config.Node, bond.Config{ID: n.config.Node.Name(), HeartbeatPeriod: n.stack.params.bondPeriod})
+	if err != nil {
+		return fmt.Errorf("start the bond: %w", err)
+	}
+	return nil
+}
+
+func (n *Navigator) deactivate(done func()) {
+	if n.stack == nil {
+		done()
+		return
+	}
+	n.stack.goals.shut(errDeactivated)
+	n.stack.goals.whenIdle(func() {
+		if n.bond != nil {
+			n.bond.Break()
+			n.bond = nil
+		}
+		done()
+	})
+}
+
+func (n *Navigator) cleanup(done func(error)) {
+	stack := n.stack
+	if stack == nil {
+		done(nil)
+		return
+	}
+	stack.env.Drain(func() {
+		n.stack = nil
+		done(stack.close())
+	})
+}

@@ -1,0 +1,73 @@
+package navigator_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+)
+
+func (r *rig) warnings() (messages []string) {
+	for _, entry := range r.logs.FilterLevelExact(zap.WarnLevel).All() {
+		messages = append(messages, entry.Message)
+	}
+	return messages
+}
+
+func TestStockParameterFilesConfigure(t *testing.T) {
+	reference := os.Getenv("BT_NAVIGATOR_REFERENCE")
+	if reference == "" {
+		t.Skip("BT_NAVIGATOR_REFERENCE does not name the folder with Nav2's stock files")
+	}
+	eachDistro(t, func(t *testing.T, d distro.Distro) {
+		r := active(t, d, "--params-file "+filepath.Join(reference, "nav2", "params", d.String()+".yaml"))
+		goal := r.navigate(10, "")
+		r.arrive()
+		assert.Equal(t, succeeded, goal.status)
+		require.Len(t, r.warnings(), 1)
+		assert.Contains(t, r.warnings()[0], "default_server_timeout is raised from 20ms to 1s")
+	})
+}
+
+func TestDefaultsWarnOfNothing(t *testing.T) {
+	eachDistro(t, func(t *testing.T, d distro.Distro) { assert.Empty(t, active(t, d).warnings()) })
+}
+
+func TestStockServerTimeoutOutlastsABusyServer(t *testing.T) {
+	r := active(t, distro.Jazzy, "default_server_timeout:=20")
+	r.delayReplies("/compute_path_to_pose/_action/send_goal", 900*ms)
+	r.planDelay = 900 * ms
+	r.navigate(10, r.tree("once.xml", planOnce))
+	r.loop.RunFor(time.Second)
+	assert.True(t, r.driving())
+}
+
+func TestBadParametersAreAllNamed(t *testing.T) {
+	_, err := navigator.New(newRig(t, distro.Jazzy,
+		"bt_loop_duration:=0", "transform_tolerance:=-1.0", "global_frame:=''", "always_reload_bt_xml:=often",
+		"navigators:=[coverage]", "coverage.plugin:=opennav::CoverageNavigator", "wait_for_service_timeout:=9223372036854775807",
+	).config)
+	for _, want := range []string{
+		"bt_loop_duration must be at least 1 ms", "transform_tolerance must be", "global_frame must be", "always_reload_bt_xml",
+		`not "opennav::CoverageNavigator"`, "wait_for_service_timeout must be",
+	} {
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestNavigatorsChoosesTheActions(t *testing.T) {
+	r := newRig(t, distro.Jazzy, "navigators:=[solo]", "solo.plugin:=nav2_bt_navigator/NavigateToPoseNavigator", "bt_loop_duration:=50")
+	require.NoError(t, r.servers["compute_path_through_poses"].Close())
+	require.NoError(t, r.start())
+	assert.False(t, r.through.goals.Ready())
+	goal := r.navigate(10, "")
+	r.loop.RunFor(time.Second)
+	assert.Len(t, goal.feedback, 20)
+}
