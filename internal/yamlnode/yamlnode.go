@@ -24,13 +24,18 @@ const (
 	maxMerges = 16 // merges within merges
 )
 
-var syntaxError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+var (
+	syntaxError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	lineBreak   = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
+	leadingTag  = regexp.MustCompile(`^(&\S+\s+)?!`)
+)
 
 // Reader reads the nodes of one file. Its methods resolve aliases, and record
 // a problem and return a zero value if a node is not what they read.
 type Reader struct {
 	File     string
 	Problems btxml.Diagnostics
+	lines    []string // of the file, if Document read it
 	visits   int
 }
 
@@ -41,6 +46,7 @@ func (r *Reader) Document() *yaml.Node {
 		r.Problems.Errorf(btxml.Pos{File: r.File}, "%v", textfile.Cause(err))
 		return nil
 	}
+	r.lines = lineBreak.Split(string(text), -1)
 	root := &yaml.Node{Tag: "!!null"}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
@@ -68,6 +74,17 @@ func (r *Reader) syntax(err error) {
 		message = match[2]
 	}
 	r.Problems.Errorf(pos, "not valid YAML: %s", message)
+}
+
+// HasTag reports whether a node of the Document starts with a !, which is not
+// part of its value. It looks at the text, since the parser drops a lone ! without a trace.
+func (r *Reader) HasTag(n *yaml.Node) bool {
+	n = Resolve(n)
+	if n.Line > len(r.lines) {
+		return false
+	}
+	line := []rune(r.lines[n.Line-1])
+	return leadingTag.MatchString(string(line[min(n.Column-1, len(line)):]))
 }
 
 // Pos returns where a node starts.

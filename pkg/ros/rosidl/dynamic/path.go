@@ -17,10 +17,16 @@ type Path struct {
 	text  string
 	steps []int // of a struct's field or a list's element
 	typ   *Type
+
+	entersSequence bool
 }
 
 // Type returns the type of what the path leads to.
 func (p Path) Type() *Type { return p.typ }
+
+// EntersSequence reports whether the path goes through an element of a
+// sequence, which may not exist, and which copies of a message share.
+func (p Path) EntersSequence() bool { return p.entersSequence }
 
 func (p Path) String() string { return p.text }
 
@@ -49,6 +55,7 @@ func (t *Type) Path(text string) (Path, error) {
 			return Path{}, fmt.Errorf("%s is a %s, which has no element %d", f.name, f.typ, index)
 		}
 		p.steps, p.typ = append(p.steps, index), f.typ.element
+		p.entersSequence = p.entersSequence || f.typ.def.Shape == msgdef.Sequence
 	}
 	return p, nil
 }

@@ -1,0 +1,87 @@
+package declared
+
+import (
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+const subscriberWait = time.Second
+
+func readPublisher(e *entry) registration {
+	t, ok := e.readTopic("reliable", subscriberWait)
+	if !ok {
+		return nil
+	}
+	message := e.readRecipe("message", t.typ.New())
+	manifest := bt.Manifest{ID: e.id, Kind: bt.KindAction, Help: e.help("Publishes a " + t.typ.Name + "."), Ports: e.ports}
+	return func(r *bt.Registry, env *rosaction.Env) error {
+		return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
+			filler, err := message.bind(n)
+			p := &publisher{node: n, filler: filler, link: link[outlet]{topic: t, env: env, open: t.advertise}}
+			return bt.Async(p), errors.Join(err, p.link.bind(n))
+		}, bt.Requiring(e.required...))
+	}
+}
+
+// An outlet is an advertised topic.
+type outlet struct {
+	*ros.Publisher[dynamic.Value]
+	opened time.Time
+}
+
+func (t topic) advertise(node *ros.Node, name string) (*outlet, error) {
+	p, err := ros.NewPublisher(node, t.typ, name, t.qos)
+	if err != nil {
+		return nil, err
+	}
+	return &outlet{p, node.Loop().Now()}, nil
+}
+
+// A publisher sends one message and succeeds. It is RUNNING only while a topic
+// that was just advertised has no subscriber, since the message would be lost.
+type publisher struct {
+	node   *bt.Node
+	filler *filler
+	link   link[outlet]
+}
+
+func (p *publisher) OnStart() (bt.Status, error) {
+	var message dynamic.Value
+	if err := errors.Join(p.link.refresh(), p.filler.fill(&message)); err != nil {
+		return p.node.Fail(err), nil
+	}
+	out := p.link.endpoint
+	if !p.link.qos.TransientLocal && p.link.discovering(out.opened) && !out.HasSubscribers() {
+		return bt.Running, nil
+	}
+	stamp(message, p.link.node.Clock().Now())
+	if err := out.Publish(&message); err != nil {
+		return p.node.Fail(err), nil
+	}
+	return bt.Success, nil
+}
+
+func (p *publisher) OnRunning() (bt.Status, error) { return p.OnStart() }
+
+func (*publisher) OnHalted() {}
+
+// stamp puts the time in a message's header, unless it has one already.
+func stamp(message dynamic.Value, now time.Time) {
+	for name, field := range message.Type().Fields() {
+		if field.GoType() != reflect.TypeFor[std_msgs.Header]() {
+			continue
+		}
+		value, _ := message.Field(name) // the type has just listed it
+		if header := value.Reflect().Addr().Interface().(*std_msgs.Header); header.Stamp.Std().IsZero() {
+			header.Stamp = builtin_interfaces.TimeOf(now)
+		}
+	}
+}

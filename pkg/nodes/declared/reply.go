@@ -1,0 +1,96 @@
+package declared
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+// The fields in which, by convention, a result or a response says how it went.
+const (
+	successField = "success"
+	codeField    = "error_code"
+	messageField = "error_msg"
+)
+
+// A reply says what to make of an action's result or a service's response.
+type reply struct {
+	typ     *dynamic.Type
+	outputs []mapping
+	success *expression // nil: any reply is a success
+}
+
+func (e *entry) readReply(section string, typ *dynamic.Type) reply {
+	r := reply{typ: typ, outputs: e.readMappings(section, typ, bt.Output)}
+	if node := e.values["success_if"]; node != nil {
+		r.success = e.readExpression(node, scope{message: typ, outputs: r.outputs})
+	} else if path, err := typ.Path(successField); err == nil && path.Type().GoType().Kind() == reflect.Bool {
+		r.success, _ = compile(successField, scope{message: typ}, e.Pos(e.key)) // the name of a bool compiles
+	}
+	return r
+}
+
+// A receiver is a reply for one node of a tree.
+type receiver struct {
+	node  *bt.Node
+	typ   *dynamic.Type
+	ports outputs
+	judge *judge
+}
+
+func (r reply) bind(n *bt.Node) (*receiver, error) {
+	ports, portsErr := bindOutputs(n, r.outputs)
+	judge, err := r.success.bind(n)
+	return &receiver{n, r.typ, ports, judge}, errors.Join(portsErr, err)
+}
+
+func (r *receiver) onReply(message *dynamic.Value) bt.Status {
+	if err := r.ports.write(*message); err != nil {
+		return r.node.Fail(err)
+	}
+	if r.judge.verdict(*message) == bt.Success {
+		return bt.Success
+	}
+	return r.explain(*message)
+}
+
+func (r *receiver) onAborted(result *dynamic.Value) bt.Status {
+	_ = r.ports.write(*result) // an aborted goal's lists are often empty, and the abort is the better reason
+	return r.explain(*result)
+}
+
+// explain fails the node, and adds the server's own account to the reason that it already has.
+func (r *receiver) explain(message dynamic.Value) bt.Status {
+	reason := r.node.Reason()
+	if code, err := message.Field(codeField); err == nil && !code.Reflect().IsZero() {
+		reason = fmt.Errorf("%w with error code %v", reason, code.Interface())
+	}
+	for _, name := range []string{messageField, "message"} {
+		if text, err := message.Field(name); err == nil && text.Reflect().Kind() == reflect.String && !text.Reflect().IsZero() {
+			reason = fmt.Errorf("%w: %v", reason, text.Interface())
+		}
+	}
+	return r.node.Fail(reason)
+}
+
+// onError fills the ports that tell how it went, which would otherwise still
+// tell of an earlier goal, or of no error.
+func (r *receiver) onError(cause *rosaction.Error) bt.Status {
+	codes := []string{"UNKNOWN", "-1", "65535", "255"}
+	if cause.Cause == rosaction.NotAcknowledged || cause.Cause == rosaction.StillMoving {
+		codes = slices.Insert(codes, 0, "TIMEOUT")
+	}
+	candidates := map[string][]string{successField: {"false"}, codeField: codes, messageField: {cause.Error()}}
+	for _, out := range r.ports {
+		value := out.path.Type().New()
+		if slices.ContainsFunc(candidates[out.path.String()], func(text string) bool { return value.SetText(text) == nil }) {
+			out.Set(toPort(value))
+		}
+	}
+	return bt.Failure
+}

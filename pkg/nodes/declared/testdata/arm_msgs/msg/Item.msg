@@ -1,0 +1,2 @@
+string name
+float64 weight 1.0
