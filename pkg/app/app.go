@@ -62,6 +62,9 @@ type app struct {
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
+		a.validateCommand(),
+		a.nodesCommand(),
+		a.showCommand(),
 		a.versionCommand(),
 	}
 }
