@@ -9,21 +9,24 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 // treeFlags say which nodes there are and how tree files are read.
 type treeFlags struct {
-	distro  string
-	plugins []string
-	format  int
+	distro    string
+	plugins   []string
+	nodeFiles []string
+	format    int
 }
 
 // addNodeFlags adds the flags that decide which nodes there are.
 func (a *app) addNodeFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.flags.distro, "distro", "", "ROS distribution: humble, jazzy, kilted or lyrical (default $ROS_DISTRO)")
 	cmd.Flags().StringArrayVar(&a.flags.plugins, "plugin", nil, "add the nodes of a Go plugin `FILE`; may be repeated")
+	cmd.Flags().StringArrayVar(&a.flags.nodeFiles, "nodes", nil, "add the nodes that a YAML `FILE` declares; may be repeated")
 }
 
 // addTreeFlags adds the flags of every command that reads trees.
@@ -75,7 +78,7 @@ func (a *app) nodeSets() ([]rosaction.NodeSet, error) {
 		}
 		sets = append(sets, set)
 	}
-	return sets, nil
+	return append(sets, declared.LoadWith(a.getenv, a.flags.nodeFiles...)), nil
 }
 
 // A toolkit is what it takes to read, check and build trees as the flags say.

@@ -71,6 +71,11 @@ func (j *treeJob) prepareEnv() error {
 		if settings, err = navigator.ReadSettings(node); err != nil {
 			return err
 		}
+		nodeFiles, err := navigator.ReadNodeFiles(node)
+		if err != nil {
+			return err
+		}
+		j.app.flags.nodeFiles = append(j.app.flags.nodeFiles, nodeFiles...)
 	}
 	period := cmp.Or(j.options.period, settings.LoopDuration)
 	settings.LoopDuration = min(settings.LoopDuration, period) // a slow rate need not hold goals back

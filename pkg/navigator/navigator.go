@@ -23,6 +23,8 @@ type Config struct {
 	// LoadPlugin returns the node set for an entry of plugin_lib_names that is
 	// not one of Nav2's own libraries. If it is nil, such an entry is an error.
 	LoadPlugin func(name string) (rosaction.NodeSet, error)
+	// Getenv names the ROS install that has the types of node_files. If it is nil, none is read.
+	Getenv func(name string) string
 	// Files says where tree files are read. The zero value suits a ROS 2 install.
 	Files    btxml.Options
 	Watchers []WatcherFactory

@@ -2,6 +2,8 @@ package navigator_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -150,4 +152,16 @@ func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
 		active(b, distro.Jazzy)
 	}
+}
+
+func TestNodeFiles(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "nodes.yaml")
+	assert.ErrorContains(t, newRig(t, distro.Humble, "node_files:=["+file+"]").start(), "no such file")
+
+	require.NoError(t, os.WriteFile(file, []byte("Beep: {publish: beep, type: std_msgs/Empty}"), 0o600))
+	r := newRig(t, distro.Humble, "node_files:=["+file+"]")
+	require.NoError(t, r.start())
+	goal := r.navigate(1, r.tree("tree.xml", "<Beep/>"))
+	r.loop.RunFor(2 * time.Second)
+	assert.Equal(t, succeeded, goal.status)
 }

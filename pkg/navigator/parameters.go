@@ -33,6 +33,7 @@ type parameters struct {
 	bondPeriod    time.Duration
 	autostart     bool
 	plugins       []string
+	nodeFiles     []string
 	lanes         []laneParameters
 	errorKeys     []errorKey
 
@@ -122,6 +123,7 @@ func readParameters(node *ros.Node) (parameters, error) {
 		bondPeriod:     r.bondPeriod(),
 		autostart:      read(r, "autostart_node", false, "configure and activate without a lifecycle manager"),
 		plugins:        read(r, "plugin_lib_names", []string{}, "Go plugins to load; Nav2's own libraries are built in"),
+		nodeFiles:      r.nodeFiles(),
 		lanes:          r.lanes(),
 		errorKeys:      r.errorKeys(),
 		alwaysReload:   read(r, "always_reload_bt_xml", false, "rebuild the tree for each goal, even if its files are unchanged"),
@@ -134,6 +136,19 @@ func readParameters(node *ros.Node) (parameters, error) {
 	r.unsupported()
 	p.names, p.advice = r.names, r.advice
 	return p, errors.Join(r.errs...)
+}
+
+// ReadNodeFiles returns the node_files parameter, for a program that runs trees without a Navigator.
+func ReadNodeFiles(node *ros.Node) ([]string, error) {
+	r := &reader{node: node, distro: node.Distro()}
+	files := r.nodeFiles()
+	return files, errors.Join(r.errs...)
+}
+
+func (r *reader) nodeFiles() []string {
+	files := read(r, "node_files", []string{}, "YAML files that declare tree nodes")
+	// ROS cannot write an empty list, so people write [""].
+	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
 }
 
 func (r *reader) settings() rosaction.Settings {

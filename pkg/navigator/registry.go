@@ -1,9 +1,11 @@
 package navigator
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
@@ -12,7 +14,11 @@ import (
 func NewRegistry(env *rosaction.Env, sets []rosaction.NodeSet) (*bt.Registry, error) {
 	registry := bt.NewRegistry()
 	for _, register := range sets {
-		if err := register(registry, env); err != nil {
+		err := register(registry, env)
+		if _, located := errors.AsType[btxml.Diagnostics](err); located {
+			return nil, err // editors look for file:line first
+		}
+		if err != nil {
 			return nil, fmt.Errorf("register nodes: %w", err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -75,7 +76,7 @@ func (s *stack) newRegistry(config Config) (*bt.Registry, error) {
 		}
 		sets = append(sets, set)
 	}
-	return NewRegistry(s.env, sets)
+	return NewRegistry(s.env, append(sets, declared.LoadWith(config.Getenv, s.params.nodeFiles...)))
 }
 
 func (s *stack) addLane(params laneParameters, library *library) error {
