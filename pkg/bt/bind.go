@@ -3,6 +3,7 @@ package bt
 import (
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // Direction says which way values pass through a port.
@@ -67,38 +68,54 @@ func InOutPort[T any](name, help string) PortInfo {
 // PortsOf returns the ports of T, a pointer to a struct: its [In], [Out] and [InOut] fields and those of the structs
 // that it embeds by value. Each must be exported and have a port tag.
 func PortsOf[T any]() ([]PortInfo, error) {
-	t := reflect.TypeFor[T]()
-	if t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct {
-		return nil, fmt.Errorf("%v is not a pointer to a struct", t)
-	}
-	var ports []PortInfo
-	err := eachPortField(reflect.New(t.Elem()).Elem(), func(name string, tag reflect.StructTag, field portField) error {
-		direction, typ := field.describe()
-		info := newPortInfo(name, tag.Get("help"), direction, typ)
-		info.Default, info.HasDefault = tag.Lookup("default")
-		ports = append(ports, info)
-		return nil
-	})
-	return ports, err
+	l, err := layoutOf(reflect.TypeFor[T]())
+	return l.ports, err
 }
 
-func eachPortField(value reflect.Value, visit func(name string, tag reflect.StructTag, field portField) error) error {
-	for i := range value.NumField() {
-		field := value.Type().Field(i)
+// layout is the ports of a struct and where their fields are. Finding it is slow, so it is kept for each type of node.
+type layout struct {
+	ports  []PortInfo
+	fields [][]int
+}
+
+func layoutOf(pointer reflect.Type) (layout, error) {
+	var l layout
+	if pointer == nil || pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Struct {
+		return l, fmt.Errorf("%v is not a pointer to a struct", pointer)
+	}
+	err := l.add(pointer.Elem(), nil)
+	return l, err
+}
+
+func (l *layout) add(t reflect.Type, path []int) error {
+	for field := range t.Fields() {
 		name, tagged := field.Tag.Lookup("port")
-		isPort := isPortType(field.Type)
-		var err error
-		switch {
+		switch isPort := isPortType(field.Type); {
 		case tagged && (!isPort || !field.IsExported()):
-			err = fmt.Errorf("%v.%s has a port tag, so it must be an exported In, Out or InOut", value.Type(), field.Name)
+			return fmt.Errorf("%v.%s has a port tag, so it must be an exported In, Out or InOut", t, field.Name)
 		case tagged:
-			err = visit(name, field.Tag, value.Field(i).Addr().Interface().(portField))
+			direction, typ := reflect.New(field.Type).Interface().(portField).describe()
+			info := newPortInfo(name, field.Tag.Get("help"), direction, typ)
+			info.Default, info.HasDefault = field.Tag.Lookup("default")
+			l.ports, l.fields = append(l.ports, info), append(l.fields, slices.Concat(path, field.Index))
 		case isPort && field.IsExported():
-			err = fmt.Errorf("%v.%s needs a tag such as `port:\"name\"`", value.Type(), field.Name)
+			return fmt.Errorf("%v.%s needs a tag such as `port:\"name\"`", t, field.Name)
 		case field.Anonymous && !isPort && field.Type.Kind() == reflect.Struct:
-			err = eachPortField(value.Field(i), visit)
+			if err := l.add(field.Type, slices.Concat(path, field.Index)); err != nil {
+				return err
+			}
 		}
-		if err != nil {
+	}
+	return nil
+}
+
+func (l *layout) bind(n *Node, structPointer any) error {
+	value := reflect.ValueOf(structPointer).Elem()
+	if !value.IsValid() {
+		return fmt.Errorf("the %T is nil", structPointer)
+	}
+	for i, path := range l.fields {
+		if err := n.connect(l.ports[i].Name, value.FieldByIndex(path).Addr().Interface().(portField)); err != nil {
 			return err
 		}
 	}
@@ -116,16 +133,22 @@ type binding struct {
 	write *slot // nil unless the port can write to a key
 }
 
+// keySlot returns the slot of a port that has a key.
+func (b *binding) keySlot() *slot {
+	if b.write != nil {
+		return b.write
+	}
+	return b.read
+}
+
 // Bind connects the port fields of a struct, as [PortsOf] lists them, to the ports of n.
 // The Register functions do it for the node that a constructor returns.
 func (n *Node) Bind(structPointer any) error {
-	value := reflect.ValueOf(structPointer)
-	if value.Kind() != reflect.Pointer || value.Elem().Kind() != reflect.Struct {
-		return fmt.Errorf("%T does not point to a struct", structPointer)
+	l, err := layoutOf(reflect.TypeOf(structPointer))
+	if err != nil {
+		return err
 	}
-	return eachPortField(value.Elem(), func(name string, _ reflect.StructTag, field portField) error {
-		return n.connect(name, field)
-	})
+	return l.bind(n, structPointer)
 }
 
 // InputOf returns an input of n by name. Call it at load, in the constructor or in Init.

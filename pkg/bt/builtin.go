@@ -2,6 +2,7 @@ package bt
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
@@ -131,11 +132,11 @@ func addCall(b builtins, id, help, switchName, switchHelp string) {
 func withPorts(ports ...PortInfo) Option { return func(m *Manifest) { m.Ports = ports } }
 
 func add[T any](b builtins, kind Kind, id, help string, construct func(*Node) T, options ...Option) {
-	fields, err := PortsOf[T]()
+	l, err := layoutOf(reflect.TypeFor[T]())
 	if err != nil {
 		panic(err) // the tags of a struct in this package are wrong
 	}
-	t := nodeType{Manifest: Manifest{ID: id, Kind: kind, Help: help, Ports: fields, Builtin: true, emptyIsText: true}}
+	t := nodeType{Manifest: Manifest{ID: id, Kind: kind, Help: help, Ports: l.ports, Builtin: true, emptyIsText: true}}
 	for _, option := range options {
 		option(&t.Manifest)
 	}
@@ -149,10 +150,7 @@ func add[T any](b builtins, kind Kind, id, help string, construct func(*Node) T,
 		case Ticker:
 			behavior = Sync(v)
 		}
-		if len(fields) > 0 {
-			err = n.Bind(value)
-		}
-		return behavior, err
+		return behavior, l.bind(n, value)
 	}
 	for _, f := range b.formats {
 		own := t

@@ -33,18 +33,20 @@ type callLiteral struct {
 	leaks bool // to the caller
 }
 
-func (c *checker) readCall(s *nodeSpec, id string, expandedDepth int) {
-	s.call = &callSpec{id: id, remapped: map[string]string{}}
+func (c *checker) readArguments(s *nodeSpec, id string) {
 	if c.dialect.strictShape && (!isModelName(id) || c.nodes[id] != nil) {
 		c.report.errorf(s.element.Pos, "%q cannot be the ID of a subtree: it is the name of a node, or not a valid name", id)
 		return
 	}
+	s.call = &callSpec{id: id, remapped: map[string]string{}}
 	for _, attr := range s.element.Attrs {
 		c.readArgument(s, attr)
 	}
 	c.applyModel(s)
-	s.size.connections += len(s.call.remapped) + len(s.call.literals)
+}
 
+func (c *checker) readCallee(s *nodeSpec, expandedDepth int) {
+	id := s.call.id
 	switch tree := c.trees[id]; {
 	case tree == nil:
 		c.problemf(s.element.Pos, "there is no tree %q%s", id, c.report.suggest(id, maps.Keys(c.trees)))
@@ -56,7 +58,7 @@ func (c *checker) readCall(s *nodeSpec, id string, expandedDepth int) {
 	default:
 		if c.readTree(tree, expandedDepth); tree.root != nil {
 			s.call.root = tree.root
-			s.size.include(tree.root.size)
+			s.size.includeCallee(tree.root.size, s.call.autoremap)
 		}
 	}
 }

@@ -20,14 +20,19 @@ type checker struct {
 	building bool
 	report   *report
 
-	nodes    map[string]*nodeType
-	declared map[string]*nodeType // by the TreeNodesModel
-	models   map[string][]btxml.PortModel
-	trees    map[string]*treeSpec
-	programs map[string]*script.Program
-	calls    []string // the trees that are being read, outermost first
+	nodes       map[string]*nodeType
+	declared    map[string]*nodeType // by the TreeNodesModel
+	models      map[string][]btxml.PortModel
+	trees       map[string]*treeSpec
+	calls       []string // the trees that are being read, outermost first
+	connections int      // in the elements read so far
 	// severity is that of a problem that BehaviorTree.CPP finds only in a tree that it instantiates.
 	severity btxml.Severity
+
+	// What many elements repeat is worked out once.
+	programs  map[string]*script.Program
+	literals  map[literalKey]literal
+	portTypes map[*PortInfo]*valueType
 
 	expansion
 }
@@ -46,7 +51,8 @@ func newChecker(r *Registry, doc *btxml.Document, o Options, building bool) *che
 	return &checker{
 		registry: r, doc: doc, options: o, dialect: d, building: building, report: newReport(building),
 		nodes: r.nodes[d.format], declared: map[string]*nodeType{}, models: map[string][]btxml.PortModel{},
-		trees: map[string]*treeSpec{}, programs: map[string]*script.Program{}, severity: btxml.SeverityError,
+		trees: map[string]*treeSpec{}, severity: btxml.SeverityError,
+		programs: map[string]*script.Program{}, literals: map[literalKey]literal{}, portTypes: map[*PortInfo]*valueType{},
 	}
 }
 
@@ -68,7 +74,7 @@ func (c *checker) plan(board *Blackboard) *Plan {
 	for _, tree := range trees {
 		c.readTree(tree, 0)
 	}
-	if main != nil && main.root != nil && c.withinLimits(main) {
+	if c.withinLimits(main) {
 		c.expandMain(plan, main.root, board)
 	}
 	return plan
@@ -77,6 +83,8 @@ func (c *checker) plan(board *Blackboard) *Plan {
 func (c *checker) readModels() {
 	for _, model := range c.doc.Models {
 		switch kind, ok := kindOfTag(model.Kind); {
+		case len(model.Ports) > MaxModelPorts:
+			c.report.errorf(model.Pos, "the model of %q has more than %d ports", model.ID, MaxModelPorts)
 		case ok && kind != KindSubTree:
 			c.declared[model.ID] = declaredType(model, kind)
 		case ok && c.dialect.subtreeModels:
@@ -189,18 +197,4 @@ func (c *checker) readTree(tree *treeSpec, depth int) {
 	}
 	c.calls = c.calls[:len(c.calls)-1]
 	tree.reading = false
-}
-
-func (c *checker) withinLimits(main *treeSpec) bool {
-	switch pos, size := main.element.Pos, main.root.size; {
-	case size.depth > MaxExpandedDepth:
-		c.report.errorf(pos, "with its subtrees expanded, the tree is more than %d nodes deep", MaxExpandedDepth)
-	case size.nodes > MaxNodes:
-		c.report.errorf(pos, "with its subtrees expanded, the tree has more than %d nodes", MaxNodes)
-	case size.connections > MaxConnections:
-		c.report.errorf(pos, "with its subtrees expanded, the tree has more than %d ports and variables", MaxConnections)
-	default:
-		return true
-	}
-	return false
 }

@@ -90,7 +90,7 @@ func (c *checker) passLiteral(l callLiteral, board *Blackboard) {
 
 func (c *checker) bindPort(p *portSpec, board *Blackboard) binding {
 	b := binding{portSpec: p, read: c.absent}
-	if p.literal != nil && p.literal.typ != nil && (p.connected || p.text == "" && !p.info.HasDefault) {
+	if p.literal != nil {
 		b.read = p.literal
 	}
 	if p.key == "" {

@@ -6,14 +6,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
-// Limits on a tree, far above real use. Package btxml limits files, and package script limits scripts.
-const (
-	MaxDepth         = 256       // of nodes within one BehaviorTree element, as in BehaviorTree.CPP
-	MaxExpandedDepth = 1024      // of nodes, counting through subtrees
-	MaxNodes         = 200_000   // with every call of a subtree expanded
-	MaxConnections   = 2_000_000 // ports, script variables and remapped keys, likewise
-)
-
 // Options say how to load a tree. The zero value is fine.
 type Options struct {
 	// Blackboard is the root blackboard, or nil for a new one. The types of its keys must agree with the tree's.

@@ -1,7 +1,6 @@
 package bt
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
@@ -104,38 +103,4 @@ func (n *Node) Reason() error {
 		return nil
 	}
 	return n.reason
-}
-
-// PortState is a port of a node as a viewer shows it.
-type PortState struct {
-	Name      string
-	Direction Direction
-	// Text is what the XML or the default gives the port, and Key the key that it names, if any.
-	Text, Key string
-	// Value is the literal, or what the key holds now, cut to a line. It means nothing unless Set.
-	Value string
-	Set   bool
-}
-
-// Ports returns the state of the ports that the node's type declares.
-func (n *Node) Ports() []PortState {
-	states := make([]PortState, len(n.plan.ports))
-	for i, b := range n.plan.ports {
-		state := PortState{Name: b.info.Name, Direction: b.info.Direction, Text: b.text, Key: b.key}
-		if b.key == "" {
-			state.Value, state.Set = b.text, b.connected
-		} else if e := b.keySlot(); e.typ != nil {
-			state.Value, state.Set = fmt.Sprintf("%.200s", fmt.Sprintf("%+v", e.goValue())), true
-		}
-		states[i] = state
-	}
-	return states
-}
-
-// keySlot returns the slot of a port that has a key.
-func (b *binding) keySlot() *slot {
-	if b.write != nil {
-		return b.write
-	}
-	return b.read
 }

@@ -47,7 +47,7 @@ func (c *checker) readPorts(s *nodeSpec) {
 	for i := range s.Ports {
 		info := &s.Ports[i]
 		s.ports[i] = portSpec{
-			info: info, typ: c.registry.resolve(info.valueType()), pos: s.element.Pos,
+			info: info, typ: c.typeOf(info), pos: s.element.Pos,
 			text: info.Default, connected: info.HasDefault,
 		}
 	}
@@ -58,7 +58,8 @@ func (c *checker) readPorts(s *nodeSpec) {
 		case attr.Value != "" || s.emptyIsText:
 			p.text, p.pos, p.connected, p.inXML = attr.Value, attr.Pos, true, true
 		case !p.connected && p.typ.same(stringType):
-			p.literal = constant(textDatum(""))
+			p.text = ""
+			p.literal = c.literal(p).slot
 		}
 	}
 	for i := range s.ports {
@@ -110,18 +111,40 @@ func (c *checker) readPortText(s *nodeSpec, p *portSpec) {
 			return
 		}
 	}
-	value, err := c.parseLiteral(p)
-	if err != nil {
-		value = textDatum(p.text) // so that reading it fails in the same words
-		c.reportLiteral(s, p, err)
+	parsed := c.literal(p)
+	if p.literal = parsed.slot; parsed.err != nil {
+		c.reportLiteral(s, p, parsed.err)
 	} else if isOutput && !isKey && p.inXML {
 		c.report.warnf(p.pos, "the output %s of %s goes nowhere: to name a key, write \"{%s}\"", p.info.Name, s.ID, p.text)
 	}
-	p.literal = constant(value)
 }
 
-// parseLiteral runs a parser that may be the user's, and so may panic.
-func (c *checker) parseLiteral(p *portSpec) (value datum, err error) {
+type literalKey struct {
+	port *PortInfo
+	text string
+}
+
+type literal struct {
+	slot *slot // outside any blackboard
+	err  error
+}
+
+// literal parses the text of a port, once for all the elements that have it.
+func (c *checker) literal(p *portSpec) literal {
+	l, known := c.literals[literalKey{p.info, p.text}]
+	if !known {
+		var value datum
+		if value, l.err = parseGuarded(p, c.dialect); l.err != nil {
+			value = textDatum(p.text) // so that reading it fails in the same words
+		}
+		l.slot = &slot{entry: &entry{datum: value, declared: value.typ, version: 1}}
+		c.literals[literalKey{p.info, p.text}] = l
+	}
+	return l
+}
+
+// parseGuarded runs a parser that may be the user's, and so may panic.
+func parseGuarded(p *portSpec, d *dialect) (value datum, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = panicError(cause)
@@ -132,14 +155,23 @@ func (c *checker) parseLiteral(p *portSpec) (value datum, err error) {
 			return datum{}, err
 		}
 	}
-	return p.typ.parse(p.text, c.dialect)
+	return p.typ.parse(p.text, d)
+}
+
+func (c *checker) typeOf(info *PortInfo) *valueType {
+	t := c.portTypes[info]
+	if t == nil {
+		t = c.registry.resolve(info.valueType())
+		c.portTypes[info] = t
+	}
+	return t
 }
 
 func (c *checker) reportLiteral(s *nodeSpec, p *portSpec, cause error) {
 	const bad = "bad value for the port %s of %s: %v"
 	switch {
 	case !p.inXML && p.text == "":
-		p.connected = false
+		p.connected, p.literal = false, nil
 	case !p.inXML:
 		c.problemf(p.pos, "bad default for the port %s of %s: %v", p.info.Name, s.ID, cause)
 	case c.dialect.strictLiterals && p.typ.goType != statusType, p.info.CheckLiteral != nil:
@@ -147,11 +179,6 @@ func (c *checker) reportLiteral(s *nodeSpec, p *portSpec, cause error) {
 	default: // BehaviorTree.CPP loads these, and fails when it reads them
 		c.report.warnf(p.pos, bad, p.info.Name, s.ID, cause)
 	}
-}
-
-// constant returns an entry outside any blackboard.
-func constant(value datum) *slot {
-	return &slot{entry: &entry{datum: value, declared: value.typ, version: 1}}
 }
 
 // require makes it a load error to leave a port out.

@@ -163,10 +163,11 @@ func asyncOf[T Stateful](_ *Node, t T) Behavior    { return Async(t) }
 func compositeOf[T Control](_ *Node, t T) Behavior { return Composite(t) }
 
 func register[T any](r *Registry, m Manifest, construct func(*Node) (T, error), wrap func(*Node, T) Behavior, options []Option) error {
-	var err error
-	if m.Ports, err = PortsOf[T](); err != nil {
+	l, err := layoutOf(reflect.TypeFor[T]())
+	if err != nil {
 		return fmt.Errorf("register node %q: %w", m.ID, err)
 	}
+	m.Ports = l.ports
 	if construct == nil {
 		return r.RegisterManifest(m, nil, options...)
 	}
@@ -175,6 +176,6 @@ func register[T any](r *Registry, m Manifest, construct func(*Node) (T, error), 
 		if err != nil {
 			return Behavior{}, err
 		}
-		return wrap(n, value), n.Bind(value)
+		return wrap(n, value), l.bind(n, value)
 	}, options...)
 }

@@ -13,6 +13,8 @@ const (
 	maxDiagnostics = 1000
 	// maxSuggestions bounds the searches for "did you mean", each of which costs as much as there are names.
 	maxSuggestions = 100
+	// maxMessage bounds a message, which may quote the file.
+	maxMessage = 1000
 )
 
 // report collects the diagnostics of a load, each once, however often its subtree is called.
@@ -43,7 +45,7 @@ func (r *report) add(severity btxml.Severity, pos btxml.Pos, format string, args
 	if r.errorsOnly && !isError || r.counts[severity] > maxDiagnostics {
 		return
 	}
-	d := btxml.Diagnostic{Pos: pos, Severity: severity, Message: fmt.Sprintf(format, args...)}
+	d := btxml.Diagnostic{Pos: pos, Severity: severity, Message: shorten(fmt.Sprintf(format, args...), maxMessage)}
 	if r.seen[d] {
 		return
 	}
@@ -55,11 +57,15 @@ func (r *report) add(severity btxml.Severity, pos btxml.Pos, format string, args
 }
 
 // suggest returns the end of a message that offers the closest name, or "".
-func (r *report) suggest(word string, names iter.Seq[string]) string {
+func (r *report) suggest(word string, lists ...iter.Seq[string]) string {
 	if r.suggestions++; r.suggestions > maxSuggestions {
 		return ""
 	}
-	if closest, ok := btxml.Suggest(word, slices.Sorted(names)); ok {
+	var names []string
+	for _, list := range lists {
+		names = slices.AppendSeq(names, list)
+	}
+	if closest, ok := btxml.Suggest(word, names); ok {
 		return fmt.Sprintf(": did you mean %q?", closest)
 	}
 	return ""

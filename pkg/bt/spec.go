@@ -29,33 +29,27 @@ type scriptSpec struct {
 	program *script.Program
 }
 
-// treeSize measures a node and all below it, without expanding anything.
-type treeSize struct{ nodes, connections, depth int }
-
-// include adds a child. The sums stop just past their limits, since nested calls can multiply beyond any integer.
-func (s *treeSize) include(child treeSize) {
-	s.nodes = min(s.nodes+child.nodes, MaxNodes+1)
-	s.connections = min(s.connections+child.connections, MaxConnections+1)
-	s.depth = max(s.depth, child.depth+1)
-}
-
 // readNode reads an element that is depth levels into its tree, and expandedDepth levels into the main one.
 func (c *checker) readNode(e *btxml.Element, depth, expandedDepth int) *nodeSpec {
-	s := &nodeSpec{element: e, dialect: c.dialect, size: treeSize{nodes: 1, depth: 1}}
+	s := &nodeSpec{element: e, dialect: c.dialect}
 	id := c.identify(s)
 	c.readName(s, id)
 	if s.known {
 		c.checkChildren(s)
 	}
+	if c.connections > MaxConnections {
+		s.size.connections = c.connections // the load has failed, so spend no more on it
+		return s
+	}
 	if s.Kind == KindSubTree {
-		c.readCall(s, id, expandedDepth)
+		c.readArguments(s, id)
 	} else {
 		c.readPorts(s)
 	}
 	c.readConditions(s)
-	s.size.connections += len(s.ports)
-	for _, script := range s.scripts {
-		s.size.connections += len(script.program.Variables())
+	c.measure(s)
+	if s.call != nil {
+		c.readCallee(s, expandedDepth)
 	}
 	switch {
 	case len(e.Children) == 0 || s.Kind == KindSubTree:
@@ -116,7 +110,7 @@ func (c *checker) lookUp(e *btxml.Element, id string, isGeneric bool) *nodeType 
 	}
 	advice, isForeign := c.dialect.foreignNode(id, c.registry.nodes[c.dialect.other()][id] != nil)
 	switch declared := c.declared[id]; {
-	case declared != nil && !c.building && !isForeign:
+	case declared != nil && !c.building:
 		return declared
 	case isForeign:
 		problemf(e.Pos, "unknown node %q: %s", id, advice)
@@ -125,8 +119,7 @@ func (c *checker) lookUp(e *btxml.Element, id string, isGeneric bool) *nodeType 
 	case c.trees[id] != nil:
 		problemf(e.Pos, "unknown node %q: to call that tree, write <SubTree ID=%q/>", id, id)
 	default:
-		names := slices.AppendSeq(slices.Collect(maps.Keys(c.nodes)), maps.Keys(c.declared))
-		problemf(e.Pos, "unknown node %q%s", id, c.report.suggest(id, slices.Values(names)))
+		problemf(e.Pos, "unknown node %q%s", id, c.report.suggest(id, maps.Keys(c.nodes), maps.Keys(c.declared)))
 	}
 	return nil
 }

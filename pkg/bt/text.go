@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
@@ -70,6 +71,10 @@ func (t *valueType) parseScalar(text string, d *dialect) (script.Value, error) {
 			err = fmt.Errorf("SKIPPED: %s", addFormat4)
 		}
 		return script.Uint(uint64(status)), err
+	}
+	if t.goType == reflect.TypeFor[time.Duration]() {
+		duration, err := time.ParseDuration(strings.TrimSpace(text)) // a bare number would silently be nanoseconds
+		return script.Int(int64(duration)), err
 	}
 	if value, ok := t.enums[text]; ok {
 		return t.fit(script.Int(int64(value)))

@@ -19,8 +19,15 @@ type Threaded interface {
 
 // RegisterThreaded adds an action that runs on a goroutine of its own. See [RegisterAction].
 func RegisterThreaded[T Threaded](r *Registry, id, help string, construct func(n *Node) (T, error), options ...Option) error {
-	wrap := func(n *Node, action T) Behavior { return Async(newWorker(n, action)) }
-	return register(r, Manifest{ID: id, Kind: KindAction, Help: help}, construct, wrap, options)
+	isolated := func(n *Node) (T, error) {
+		n.isolate()
+		return construct(n)
+	}
+	wrap := func(n *Node, action T) Behavior {
+		n.worker.action = action
+		return Async(n.worker)
+	}
+	return register(r, Manifest{ID: id, Kind: KindAction, Help: help}, isolated, wrap, options)
 }
 
 // worker runs a Threaded action. The action's ports lead to private entries, which the ticking goroutine
@@ -39,8 +46,9 @@ type worker struct {
 	err, reason error
 }
 
-func newWorker(n *Node, action Threaded) *worker {
-	n.worker = &worker{node: n, action: action}
+// isolate gives n a worker, and private entries for its ports.
+func (n *Node) isolate() {
+	n.worker = &worker{node: n}
 	n.ports = slices.Clone(n.ports)
 	for i := range n.ports {
 		b := &n.ports[i]
@@ -49,7 +57,6 @@ func newWorker(n *Node, action Threaded) *worker {
 			b.write = b.read
 		}
 	}
-	return n.worker
 }
 
 func (w *worker) Init() error {
@@ -112,7 +119,7 @@ func (w *worker) finish() (Status, error) {
 		return Idle, w.err
 	}
 	if w.status == Running {
-		return Idle, errors.New("Run returned RUNNING: it must block until it has a result")
+		return Idle, errors.New("a threaded action returned RUNNING: it must block until it has a result")
 	}
 	for i, shared := range n.plan.ports {
 		if private := n.ports[i].write; private != nil && private.writes > 0 {

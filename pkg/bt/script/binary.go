@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"fmt"
+	"slices"
 )
 
 // The operators of two characters, as the one byte that [binary] switches on.
@@ -127,7 +128,8 @@ const (
 )
 
 func relationOf(symbol string) relation {
-	return map[string]relation{"==": equal, "!=": notEqual, "<": less, "<=": lessOrEqual, ">": greater, ">=": greaterOrEqual}[symbol]
+	symbols := []string{equal: "==", notEqual: "!=", less: "<", lessOrEqual: "<=", greater: ">", greaterOrEqual: ">="}
+	return relation(slices.Index(symbols, symbol))
 }
 
 // holds tests an order by ruling out its opposite, so NaN passes every one, as in BehaviorTree.CPP.
