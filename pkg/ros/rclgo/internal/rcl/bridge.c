@@ -1,0 +1,99 @@
+#include "bridge.h"
+
+#include <stdio.h>
+#include <sys/eventfd.h>
+
+void bridge_count(const void *counter, size_t arrived) {
+  bridge_counter *c = (bridge_counter *)counter;
+  uint64_t before = __atomic_fetch_add(&c->count, arrived, __ATOMIC_SEQ_CST);
+  if (before < c->threshold && before + arrived >= c->threshold) eventfd_write(c->fd, 1);
+}
+
+const void *bridge_call_getter(void *function) { return ((const void *(*)(void))function)(); }
+void *bridge_create(const bridge_type *type) { return ((void *(*)(void))type->create)(); }
+void bridge_destroy(const bridge_type *type, void *message) { ((void (*)(void *))type->destroy)(message); }
+
+static bridge_result result_of(rcl_ret_t code) {
+  bridge_result result = {.code = code};
+  if (rcl_error_is_set()) {
+    snprintf(result.text, sizeof result.text, "%.255s", rcl_get_error_string().str);
+    rcl_reset_error();
+  }
+  return result;
+}
+
+static rcl_ret_t decode(const bridge_type *type, uint8_t *data, size_t size, void *message) {
+  rcl_serialized_message_t view = {data, size, size, rcl_get_default_allocator()};
+  return rmw_deserialize(&view, type->support, message);
+}
+
+bridge_result bridge_take_message(const rcl_subscription_t *subscription, rcl_serialized_message_t *out) {
+  rmw_message_info_t info;
+  return result_of(rcl_take_serialized_message(subscription, out, &info, NULL));
+}
+
+bridge_result bridge_take_request(const rcl_service_t *service, const bridge_type *type, rmw_request_id_t *id,
+                                  rcl_serialized_message_t *out) {
+  void *message = bridge_create(type);
+  rcl_ret_t code = rcl_take_request(service, id, message);
+  if (code == RCL_RET_OK) code = rmw_serialize(message, type->support, out);
+  bridge_destroy(type, message);
+  return result_of(code);
+}
+
+bridge_result bridge_take_response(const rcl_client_t *client, const bridge_type *type, rmw_request_id_t *id,
+                                   rcl_serialized_message_t *out) {
+  void *message = bridge_create(type);
+  rcl_ret_t code = rcl_take_response(client, id, message);
+  if (code == RCL_RET_OK) code = rmw_serialize(message, type->support, out);
+  bridge_destroy(type, message);
+  return result_of(code);
+}
+
+bridge_result bridge_send_request(const rcl_client_t *client, const bridge_type *type, uint8_t *data, size_t size,
+                                  int64_t *sequence) {
+  void *message = bridge_create(type);
+  rcl_ret_t code = decode(type, data, size, message);
+  if (code == RCL_RET_OK) code = rcl_send_request(client, message, sequence);
+  bridge_destroy(type, message);
+  return result_of(code);
+}
+
+bridge_result bridge_send_response(const rcl_service_t *service, const bridge_type *type, uint8_t *data, size_t size,
+                                   rmw_request_id_t *id) {
+  void *message = bridge_create(type);
+  rcl_ret_t code = decode(type, data, size, message);
+  if (code == RCL_RET_OK) code = rcl_send_response(service, id, message);
+  bridge_destroy(type, message);
+  return result_of(code);
+}
+
+bool bridge_server_available(const rcl_node_t *node, const rcl_client_t *client) {
+  bool available = false;
+  return result_of(rcl_service_server_is_available(node, client, &available)).code == RCL_RET_OK && available;
+}
+
+rcl_topic_endpoint_info_array_t bridge_writers_of(const rcl_node_t *node, const char *topic) {
+  rcl_allocator_t allocator = rcl_get_default_allocator();
+  rcl_topic_endpoint_info_array_t writers = rcl_get_zero_initialized_topic_endpoint_info_array();
+  result_of(rcl_get_publishers_info_by_topic(node, &allocator, topic, true, &writers));
+  return writers;
+}
+
+bridge_result bridge_watch_init(bridge_watch *watch, const rcl_node_t *node) {
+  watch->graph = rcl_node_get_graph_guard_condition(node);
+  watch->stop = rcl_get_zero_initialized_guard_condition();
+  watch->set = rcl_get_zero_initialized_wait_set();
+  rcl_ret_t code = rcl_guard_condition_init(&watch->stop, node->context, rcl_guard_condition_get_default_options());
+  if (code == RCL_RET_OK) code = rcl_wait_set_init(&watch->set, 0, 2, 0, 0, 0, 0, node->context, rcl_get_default_allocator());
+  return result_of(code);
+}
+
+bool bridge_watch_wait(bridge_watch *watch) {
+  rcl_ret_t code = rcl_wait_set_clear(&watch->set);
+  if (code == RCL_RET_OK) code = rcl_wait_set_add_guard_condition(&watch->set, &watch->stop, NULL);
+  if (code == RCL_RET_OK) code = rcl_wait_set_add_guard_condition(&watch->set, watch->graph, NULL);
+  if (code == RCL_RET_OK) code = rcl_wait(&watch->set, -1);
+  code = result_of(code).code;
+  return code == RCL_RET_TIMEOUT || (code == RCL_RET_OK && watch->set.guard_conditions[0] == NULL);
+}

@@ -1,0 +1,134 @@
+package rcl
+
+/*
+#include <stdlib.h>
+#include "bridge.h"
+*/
+import "C"
+
+import (
+	"fmt"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tiiuae/rclgo/pkg/rclgo"
+)
+
+// A Counter counts what arrives at one endpoint, on the RMW's own threads.
+type Counter struct{ c *C.bridge_counter }
+
+// NewCounter returns a Counter that signals the eventfd wake each time it reaches threshold.
+func NewCounter(threshold, wake int) Counter {
+	c := (*C.bridge_counter)(C.malloc(C.sizeof_bridge_counter))
+	*c = C.bridge_counter{threshold: C.uint64_t(threshold), fd: C.int(wake)}
+	return Counter{c}
+}
+
+// Full reports whether the count has reached the threshold.
+func (c Counter) Full() bool {
+	return atomic.LoadUint64((*uint64)(&c.c.count)) >= uint64(c.c.threshold)
+}
+
+// Reset returns the count, and starts again from zero.
+func (c Counter) Reset() int { return int(atomic.SwapUint64((*uint64)(&c.c.count), 0)) }
+
+// Free releases the counter. Close its endpoint first.
+func (c Counter) Free() { C.free(unsafe.Pointer(c.c)) }
+
+func countingError(code C.rcl_ret_t) error {
+	if code == C.RCL_RET_OK {
+		return nil
+	}
+	return fmt.Errorf("%s cannot announce arrivals (rcl error %d)", Implementation(), code)
+}
+
+// A Buffer holds one taken payload. Its zero value is ready for use.
+type Buffer struct{ c C.rcl_serialized_message_t }
+
+func (b *Buffer) prepare() *C.rcl_serialized_message_t {
+	if b.c.allocator.allocate == nil {
+		b.c.allocator = C.rcutils_get_default_allocator()
+	}
+	return &b.c
+}
+
+// Bytes returns the payload, which is valid until the next take or Free.
+func (b *Buffer) Bytes() []byte { return unsafe.Slice((*byte)(b.c.buffer), b.c.buffer_length) }
+
+// Free releases the buffer's memory. It can be used again.
+func (b *Buffer) Free() {
+	C.free(unsafe.Pointer(b.c.buffer))
+	*b = Buffer{}
+}
+
+// A RequestID ties a reply to its request.
+type RequestID struct{ c C.rmw_request_id_t }
+
+// Sequence returns the number that Client.Send gave the request.
+func (id *RequestID) Sequence() int64 { return int64(id.c.sequence_number) }
+
+// A Subscription takes messages from an rclgo subscription.
+type Subscription struct{ handle *C.rcl_subscription_t }
+
+// WrapSubscription makes counter count the messages of s.
+func WrapSubscription(s *rclgo.Subscription, counter Counter) (Subscription, error) {
+	handle := handleOf[C.rcl_subscription_t](s, "rcl_subscription_t")
+	code := C.rcl_subscription_set_on_new_message_callback(handle, C.rcl_event_callback_t(C.bridge_count), unsafe.Pointer(counter.c))
+	return Subscription{handle}, countingError(code)
+}
+
+// Take takes one message, or returns ErrEmpty.
+func (s Subscription) Take(into *Buffer) error {
+	return errorOf(C.bridge_take_message(s.handle, into.prepare()))
+}
+
+// A Client sends requests and takes replies through an rclgo client.
+type Client struct {
+	handle *C.rcl_client_t
+	node   *C.rcl_node_t
+	types  *ServiceType
+}
+
+// WrapClient makes counter count the replies that c sees, which may include those to other clients.
+func WrapClient(c *rclgo.Client, types *ServiceType, counter Counter) (Client, error) {
+	handle := handleOf[C.rcl_client_t](c, "rclClient")
+	code := C.rcl_client_set_on_new_response_callback(handle, C.rcl_event_callback_t(C.bridge_count), unsafe.Pointer(counter.c))
+	return Client{handle, nodeHandle(c.Node()), types}, countingError(code)
+}
+
+// Send sends a request, and returns its sequence number.
+func (c Client) Send(request []byte) (int64, error) {
+	var sequence C.int64_t
+	err := errorOf(C.bridge_send_request(c.handle, &c.types.request.c, dataOf(request), C.size_t(len(request)), &sequence))
+	return int64(sequence), err
+}
+
+// Take takes one reply. It returns ErrEmpty if there is none, or if the next was another client's.
+func (c Client) Take(id *RequestID, into *Buffer) error {
+	return errorOf(C.bridge_take_response(c.handle, &c.types.response.c, &id.c, into.prepare()))
+}
+
+// A Service takes requests and sends replies through an rclgo service.
+type Service struct {
+	handle *C.rcl_service_t
+	types  *ServiceType
+}
+
+// WrapService makes counter count the requests of s.
+func WrapService(s *rclgo.Service, types *ServiceType, counter Counter) (Service, error) {
+	handle := handleOf[C.rcl_service_t](s, "rclService")
+	code := C.rcl_service_set_on_new_request_callback(handle, C.rcl_event_callback_t(C.bridge_count), unsafe.Pointer(counter.c))
+	return Service{handle, types}, countingError(code)
+}
+
+// Take takes one request, or returns ErrEmpty.
+func (s Service) Take(id *RequestID, into *Buffer) error {
+	return errorOf(C.bridge_take_request(s.handle, &s.types.request.c, &id.c, into.prepare()))
+}
+
+// Send sends a reply, from any goroutine. The RMW waits up to 100 ms for the client's reader, then returns ErrTimeout.
+func (s Service) Send(id *RequestID, response []byte) error {
+	return errorOf(C.bridge_send_response(s.handle, &s.types.response.c, dataOf(response), C.size_t(len(response)), &id.c))
+}
+
+func dataOf(payload []byte) *C.uint8_t { return (*C.uint8_t)(unsafe.SliceData(payload)) }

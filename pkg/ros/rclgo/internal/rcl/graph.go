@@ -1,0 +1,71 @@
+package rcl
+
+/*
+#include <stdlib.h>
+#include "bridge.h"
+*/
+import "C"
+
+import (
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/tiiuae/rclgo/pkg/rclgo"
+)
+
+func nodeHandle(node *rclgo.Node) *C.rcl_node_t { return handleOf[C.rcl_node_t](node, "rcl_node_t") }
+
+// Available reports whether the RMW knows of a server.
+func (c Client) Available() bool { return bool(C.bridge_server_available(c.node, c.handle)) }
+
+// Servers returns the sorted identities of the service's servers. Only RMWs on DDS reveal them.
+func (c Client) Servers(service string) []string {
+	topic := C.CString("rr" + service + "Reply")
+	defer C.free(unsafe.Pointer(topic))
+	writers := C.bridge_writers_of(c.node, topic)
+	allocator := C.rcutils_get_default_allocator()
+	defer C.rmw_topic_endpoint_info_array_fini(&writers, &allocator)
+
+	var ids []string
+	for _, writer := range unsafe.Slice(writers.info_array, writers.size) {
+		ids = append(ids, string(unsafe.Slice((*byte)(&writer.endpoint_gid[0]), len(writer.endpoint_gid))))
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// WatchGraph calls onChange, from another goroutine, after each change to the graph. Call stop before closing node.
+func WatchGraph(node *rclgo.Node, onChange func()) (stop func(), err error) {
+	watch := (*C.bridge_watch)(C.malloc(C.sizeof_bridge_watch))
+	free := func() {
+		C.rcl_wait_set_fini(&watch.set)
+		C.rcl_guard_condition_fini(&watch.stop)
+		C.free(unsafe.Pointer(watch))
+	}
+	if err := errorOf(C.bridge_watch_init(watch, nodeHandle(node))); err != nil {
+		free()
+		return nil, err
+	}
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for C.bridge_watch_wait(watch) {
+			onChange()
+		}
+	}()
+	return func() {
+		// An RMW can lose a trigger that comes just as another wakes it.
+		for {
+			C.rcl_trigger_guard_condition(&watch.stop)
+			select {
+			case <-stopped:
+				free()
+				return
+			case <-time.After(stopRetry):
+			}
+		}
+	}, nil
+}
+
+const stopRetry = 10 * time.Millisecond
