@@ -34,7 +34,7 @@ type callLiteral struct {
 }
 
 func (c *checker) readArguments(s *nodeSpec, id string) {
-	if c.dialect.strictShape && (!isModelName(id) || c.nodes[id] != nil) {
+	if c.dialect.strictShape && (!isModelName(id) || c.isNodeID(id)) {
 		c.report.errorf(s.element.Pos, "%q cannot be the ID of a subtree: it is the name of a node, or not a valid name", id)
 		return
 	}

@@ -144,9 +144,15 @@ func (c *checker) checkTreeID(element *btxml.Element, id string, hasID bool) {
 		}
 	case !isModelName(id):
 		c.report.errorf(element.Pos, "%q cannot be the ID of a tree: it is reserved, or has a space or one of < > & \" ' / \\ : * ? | .", id)
-	case c.nodes[id] != nil:
+	case c.isNodeID(id):
 		c.report.errorf(element.Pos, "%q cannot be the ID of a tree: it is the name of a node", id)
 	}
+}
+
+// isNodeID reports whether a node keeps trees from having this ID.
+func (c *checker) isNodeID(id string) bool {
+	t := c.nodes[id]
+	return t != nil && (t.Builtin || t.reservesID)
 }
 
 func (c *checker) mainTree() *treeSpec {

@@ -116,3 +116,12 @@ func TestAFloodOfErrorsIsCutShort(t *testing.T) {
 	require.Len(t, problems, 1001)
 	assert.Contains(t, problems[1000].Message, "the rest are left out")
 }
+
+func TestATreeMayShareItsIDWithANodeThatDoesNotReserveIt(t *testing.T) {
+	f := newFixture(t)
+	addPorts[int](f, "Dock")
+	f.load(`<SubTree ID="Dock"/>`, subtree("Dock", `<Sync/>`)).tick(bt.Success, "Sync.tick=S")
+	for _, id := range []string{"Sequence", "Act"} {
+		assert.ErrorContains(t, f.loadError(`<Sync/>`, subtree(id, `<Sync/>`)), "it is the name of a node")
+	}
+}

@@ -44,6 +44,7 @@ type Manifest struct {
 	children     *ChildRange // to load, if not what the kind implies
 	tickChildren *ChildRange // to be ticked
 	emptyIsText  bool
+	reservesID   bool
 	// inspect makes the load-time checks that are particular to a built-in node.
 	inspect func(c *checker, s *nodeSpec)
 	err     error // of an option
@@ -132,3 +133,7 @@ func Unavailable(reason string) Option { return func(m *Manifest) { m.Unavailabl
 // EmptyIsText makes port="" a literal like any other, as BehaviorTree.CPP has it: it hides the default,
 // and is an error for a number. Without it, "" is how Groot saves a port that is not set.
 func EmptyIsText() Option { return func(m *Manifest) { m.emptyIsText = true } }
+
+// ReserveID refuses a tree that has the node's ID, as BehaviorTree.CPP does and as built-in nodes do.
+// Without it the two may share a name, so that adding a node to a program never breaks a tree that loaded before.
+func ReserveID() Option { return func(m *Manifest) { m.reservesID = true } }

@@ -17,9 +17,9 @@ func RegisterLeaves(r *bt.Registry, events *Recorder) error {
 	construct := func(n *bt.Node) (*planned, error) { return &planned{node: n, events: events}, nil }
 	const help = "Answers as its plan says."
 	return errors.Join(
-		bt.RegisterStateful(r, "Act", help, construct, bt.EmptyIsText()),
-		bt.RegisterCondition(r, "Cond", help, construct, bt.EmptyIsText()),
-		bt.RegisterAction(r, "Sync", help, construct, bt.EmptyIsText()),
+		bt.RegisterStateful(r, "Act", help, construct, bt.EmptyIsText(), bt.ReserveID()),
+		bt.RegisterCondition(r, "Cond", help, construct, bt.EmptyIsText(), bt.ReserveID()),
+		bt.RegisterAction(r, "Sync", help, construct, bt.EmptyIsText(), bt.ReserveID()),
 	)
 }
 

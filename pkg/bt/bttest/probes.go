@@ -19,15 +19,15 @@ func RegisterProbes(r *bt.Registry, events *Recorder) error {
 		registerProbe[bool](r, "ProbeBool", events),
 		registerProbe[string](r, "ProbeString", events),
 		bt.RegisterAction(r, "Count", "Adds 1 to a key.",
-			func(n *bt.Node) (*count, error) { return &count{witness: witness{n, events}}, nil }, bt.EmptyIsText()),
+			func(n *bt.Node) (*count, error) { return &count{witness: witness{n, events}}, nil }, bt.EmptyIsText(), bt.ReserveID()),
 		bt.RegisterAction(r, "ProbeDefaults", "Reads ports that have defaults.",
-			func(n *bt.Node) (*defaults, error) { return &defaults{witness: witness{n, events}}, nil }, bt.EmptyIsText()),
+			func(n *bt.Node) (*defaults, error) { return &defaults{witness: witness{n, events}}, nil }, bt.EmptyIsText(), bt.ReserveID()),
 	)
 }
 
 func registerProbe[T any](r *bt.Registry, id string, events *Recorder) error {
 	return bt.RegisterAction(r, id, "Copies its input to its output.",
-		func(n *bt.Node) (*probe[T], error) { return &probe[T]{witness: witness{n, events}}, nil }, bt.EmptyIsText())
+		func(n *bt.Node) (*probe[T], error) { return &probe[T]{witness: witness{n, events}}, nil }, bt.EmptyIsText(), bt.ReserveID())
 }
 
 type witness struct {
