@@ -32,12 +32,16 @@ func (d dialect) other() dialect {
 	return fastDialect
 }
 
-// dialectOf tells a peer's dialect from the user data of one of its service endpoints.
-func dialectOf(userData []byte) dialect {
-	if bytes.Contains(userData, []byte(clientKey)) || bytes.Contains(userData, []byte(serverKey)) {
-		return cycloneDialect
+// cycloneMark is how this transport says that it speaks as Cyclone DDS, which its vendor id does not.
+const cycloneMark = "rmw=" + string(cycloneDialect) + ";"
+
+// ruledOutBy reports whether the user data of a peer's service endpoint proves that
+// it does not speak d. Cyclone's keys prove nothing against rmw_fastrtps, which ignores them.
+func (d dialect) ruledOutBy(userData []byte) bool {
+	if d == fastDialect {
+		return bytes.Contains(userData, []byte(cycloneMark))
 	}
-	return fastDialect
+	return !bytes.Contains(userData, []byte(clientKey)) && !bytes.Contains(userData, []byte(serverKey))
 }
 
 func isCycloneVendor(peer dds.Prefix) bool { return peer[0] == 0x01 && peer[1] == 0x10 }

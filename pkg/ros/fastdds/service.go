@@ -17,7 +17,7 @@ const serviceHeartbeat = 50 * time.Millisecond
 func (t *transport) describeService(service ros.Service, key string) (requests, replies *dds.EndpointConfig) {
 	var mark string
 	if t.dialect == cycloneDialect {
-		mark = fmt.Sprintf("%s%x.%x;", key, t.participant.GUID.Prefix(), t.lastID)
+		mark = fmt.Sprintf("%s%x.%x;", key, t.participant.GUID.Prefix(), t.lastID) + cycloneMark
 	}
 	side := func(topic string, wire ros.WireType) *dds.EndpointConfig {
 		config := describe(topic, wire)

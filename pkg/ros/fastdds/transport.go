@@ -87,7 +87,7 @@ func (t *transport) handle(event *dds.Event, payload []byte) {
 }
 
 func (t *transport) noteDialect(peer dds.Prefix, userData []byte) {
-	if _, known := t.foreign[peer]; !known && dialectOf(userData) != t.dialect {
+	if _, known := t.foreign[peer]; !known && t.dialect.ruledOutBy(userData) {
 		t.foreign[peer] = false
 	}
 }
