@@ -92,7 +92,7 @@ const addFormat4 = `it belongs to format 4: add BTCPP_format="4" to <root>`
 func (d *dialect) foreignNode(id string, otherHasIt bool) (advice string, ok bool) {
 	var replacement string
 	switch {
-	case id == "RetryUntilSuccesful": //nolint:misspell // the name that BehaviorTree.CPP once had
+	case id == "RetryUntilSuccesful": // the name that BehaviorTree.CPP once had
 		return "it is now spelt RetryUntilSuccessful", true
 	case !otherHasIt:
 		return "", false

@@ -63,7 +63,7 @@ func TestSkippedIsAFaultInFormat3(t *testing.T) {
 func TestAnActionThatStartsAndFaultsIsStillHalted(t *testing.T) {
 	f, halted := newFixture(t), 0
 	f.stateful("Drive", stub{tick: returning(bt.Running, errors.New("late")), halted: func() { halted++ }})
-	f.load(`<Switch2 variable="x" case_1="x"><Drive/><Sync/><Sync/></Switch2>`).fault()
+	require.ErrorContains(t, f.load(`<Switch2 variable="x" case_1="x"><Drive/><Sync/><Sync/></Switch2>`).fault(), "late")
 	f.halt()
 	assert.Equal(t, 1, halted)
 }
