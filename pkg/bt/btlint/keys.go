@@ -11,18 +11,22 @@ import (
 )
 
 // maxHints bounds the searches for a likely cause, each of which costs as much as there are keys.
-const maxHints = 100
+const maxHints = 20
 
 // writes is what a tree and its host put on the blackboard.
 type writes struct {
 	keys map[bt.KeyID]bool
 	// doubtful holds the names in attributes that could not be understood, any of which may be an output.
 	doubtful map[string]bool
+	unclear  map[*btxml.Element]bool // whether an element has such attributes
 	doubted  map[*btxml.Element]bool // the calls whose arguments are among them
 }
 
 func unwrittenKeys(plan *bt.Plan, hostKeys []string) btxml.Diagnostics {
-	w := writes{keys: map[bt.KeyID]bool{}, doubtful: map[string]bool{}, doubted: map[*btxml.Element]bool{}}
+	w := writes{
+		keys: map[bt.KeyID]bool{}, doubtful: map[string]bool{},
+		unclear: map[*btxml.Element]bool{}, doubted: map[*btxml.Element]bool{},
+	}
 	for _, name := range hostKeys {
 		w.keys[bt.KeyID{Name: name}] = true
 	}
@@ -61,26 +65,40 @@ func (w writes) has(read bt.Access) bool {
 }
 
 func (w writes) add(n *bt.PlanNode) {
-	understood := map[string]bool{"name": true, "ID": true, "_description": true}
 	for _, access := range n.Accesses() {
-		understood[access.Attribute] = true
 		if access.Write {
 			w.keys[access.Key] = true
 		}
 	}
-	if n.SubTree != "" && len(n.Children) > 0 {
-		return // its attributes are remappings, which the plan has followed
+	unclear, seen := w.unclear[n.Element]
+	if !seen {
+		attrs := unclearAttributes(n)
+		for _, attr := range attrs {
+			w.doubt(attr.Name + " " + attr.Value) // {=} stands for the attribute's name
+		}
+		unclear = len(attrs) > 0
+		w.unclear[n.Element] = unclear
 	}
-	for _, attr := range n.Element.Attrs {
-		if understood[attr.Name] || !strings.ContainsAny(attr.Value, "{=") {
-			continue
-		}
-		if _, isValue := literal(n, attr.Name); isValue && n.Manifest.ID != "Script" {
-			continue
-		}
-		w.doubt(attr.Name + " " + attr.Value) // {=} stands for the attribute's name
+	if unclear {
 		w.doubtCalls(n)
 	}
+}
+
+// unclearAttributes returns those that look as if they named keys, but that an error keeps out of the plan.
+func unclearAttributes(n *bt.PlanNode) []btxml.Attr {
+	if n.SubTree != "" && len(n.Children) > 0 {
+		return nil // they are remappings, which the plan has followed
+	}
+	understood := map[string]bool{"name": true, "ID": true, "_description": true}
+	for _, p := range n.Ports() {
+		understood[p.Name] = n.Manifest.ID != "Script" // its code is understood if it has accesses
+	}
+	for _, access := range n.Accesses() {
+		understood[access.Attribute] = true
+	}
+	return slices.DeleteFunc(slices.Clone(n.Element.Attrs), func(attr btxml.Attr) bool {
+		return understood[attr.Name] || !strings.ContainsAny(attr.Value, "{=")
+	})
 }
 
 // doubtCalls doubts the keys that the subtrees around a node remap, since its own may stand for any of them.

@@ -33,20 +33,17 @@ func (e endings) turn(from, to endings) endings {
 type reach struct {
 	format   bt.Format
 	warnings btxml.Diagnostics
-	warned   map[*btxml.Element]bool
+	visited  map[*btxml.Element]endings // a subtree is judged once, however often it is called
 }
 
 func unreachableNodes(plan *bt.Plan) btxml.Diagnostics {
-	r := reach{format: plan.Format, warned: map[*btxml.Element]bool{}}
+	r := reach{format: plan.Format, visited: map[*btxml.Element]endings{}}
 	r.visit(plan.Root)
 	return r.warnings
 }
 
 func (r *reach) never(n *bt.PlanNode, format string, args ...any) {
-	if !r.warned[n.Element] {
-		r.warned[n.Element] = true
-		r.warnings.Warnf(n.Element.Pos, "%s can never run: %s", n.Manifest.ID, fmt.Sprintf(format, args...))
-	}
+	r.warnings.Warnf(n.Element.Pos, "%s can never run: %s", n.Manifest.ID, fmt.Sprintf(format, args...))
 }
 
 // neverAfter warns of a node that would run only if an earlier one ended in a way that it cannot.
@@ -59,7 +56,17 @@ func (r *reach) neverAfter(n, earlier *bt.PlanNode, needed endings) {
 }
 
 func (r *reach) visit(n *bt.PlanNode) endings {
-	var guarded endings
+	result, seen := r.visited[n.Element]
+	if !seen {
+		result = r.guarded(n)
+		r.visited[n.Element] = result
+	}
+	return result
+}
+
+// guarded applies a node's preconditions.
+func (r *reach) guarded(n *bt.PlanNode) endings {
+	var early endings
 	for _, guard := range [...]struct {
 		attribute string
 		stopsOn   bool
@@ -69,13 +76,13 @@ func (r *reach) visit(n *bt.PlanNode) endings {
 		if !ok || r.format == bt.Format3 {
 			continue
 		}
-		guarded |= guard.ending
+		early |= guard.ending
 		if value, known := constant(code.Value); known && value == guard.stopsOn {
 			r.never(n, "its %s is always %t", guard.attribute, value)
-			return guarded
+			return early
 		}
 	}
-	return guarded | r.run(n)
+	return early | r.run(n)
 }
 
 // run knows the built-in nodes, and the two of Nav2 that most of its trees are made of.
