@@ -1,7 +1,7 @@
 // Command msggen writes Go packages for ROS 2 .msg, .srv and .action files.
 // It needs neither cgo nor ROS, so it suits a go:generate line:
 //
-//	//go:generate go run github.com/bt-navigator/bt_navigator/cmd/msggen ../my_msgs
+//	//go:generate go tool msggen ../my_msgs
 package main
 
 import (

@@ -1,3 +1,4 @@
+// Package builtin_interfaces converts its stamps and durations to and from package time.
 package builtin_interfaces
 
 import (

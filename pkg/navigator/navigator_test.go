@@ -162,6 +162,6 @@ func TestNodeFiles(t *testing.T) {
 	r := newRig(t, distro.Humble, "node_files:=["+file+"]")
 	require.NoError(t, r.start())
 	goal := r.navigate(1, r.tree("tree.xml", "<Beep/>"))
-	r.loop.RunFor(2 * time.Second)
+	r.loop.RunFor(4 * time.Second)
 	assert.Equal(t, succeeded, goal.status)
 }

@@ -14,11 +14,8 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
-// firstMessageWait covers discovery and one period of a 1 Hz publisher.
-const firstMessageWait = 3 * time.Second
-
 func readCondition(e *entry) registration {
-	t, ok := e.readTopic("best_effort", firstMessageWait)
+	t, ok := e.readTopic("best_effort")
 	if !ok {
 		return nil
 	}

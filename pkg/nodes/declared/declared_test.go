@@ -74,7 +74,7 @@ func TestProblemsHaveTheirLine(t *testing.T) {
 		battery + "condition: !present":                          "4:14: YAML reads a leading ! as a tag",
 		battery + "condition:":                                   "expected an expression, found nothing",
 		battery + "arguments: {voltage: 1}":                      "4:15: voltage is also a field",
-		battery + "qos: relaible":                                `4:8: unknown qos "relaible"; did you mean "reliable"?`,
+		battery + "qos: latchd":                                  `4:8: unknown qos "latchd"; did you mean "latched"?`,
 		battery + "max_age: -1":                                  `4:12: "-1" is not a duration`,
 	} {
 		err := register(t, distro.Jazzy, strings.ReplaceAll(text, "|", "\n  "))

@@ -13,10 +13,12 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
-const subscriberWait = time.Second
+// matchLag is how much later a subscriber may discover us than we discover it.
+// What is sent in between is lost, even on a reliable topic.
+const matchLag = time.Second
 
 func readPublisher(e *entry) registration {
-	t, ok := e.readTopic("reliable", subscriberWait)
+	t, ok := e.readTopic("reliable")
 	if !ok {
 		return nil
 	}
@@ -35,6 +37,15 @@ func readPublisher(e *entry) registration {
 type outlet struct {
 	*ros.Publisher[dynamic.Value]
 	opened time.Time
+	heard  time.Time // when a subscriber was first seen, or zero
+}
+
+// reachesSomeone reports whether a subscriber has had the time to discover us.
+func (o *outlet) reachesSomeone(now time.Time) bool {
+	if o.heard.IsZero() && o.HasSubscribers() {
+		o.heard = now
+	}
+	return !o.heard.IsZero() && now.Sub(o.heard) >= matchLag
 }
 
 func (t topic) advertise(node *ros.Node, name string) (*outlet, error) {
@@ -42,11 +53,11 @@ func (t topic) advertise(node *ros.Node, name string) (*outlet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &outlet{p, node.Loop().Now()}, nil
+	return &outlet{Publisher: p, opened: node.Loop().Now()}, nil
 }
 
 // A publisher sends one message and succeeds. It is RUNNING only while a topic
-// that was just advertised has no subscriber, since the message would be lost.
+// that was just advertised reaches nobody, since the message would be lost.
 type publisher struct {
 	node   *bt.Node
 	filler *filler
@@ -59,7 +70,7 @@ func (p *publisher) OnStart() (bt.Status, error) {
 		return p.node.Fail(err), nil
 	}
 	out := p.link.endpoint
-	if !p.link.qos.TransientLocal && p.link.discovering(out.opened) && !out.HasSubscribers() {
+	if !p.link.qos.TransientLocal && p.link.discovering(out.opened) && !out.reachesSomeone(p.link.node.Loop().Now()) {
 		return bt.Running, nil
 	}
 	stamp(message, p.link.node.Clock().Now())

@@ -21,13 +21,14 @@ func TestANewPublisherWaitsForASubscriber(t *testing.T) {
 	var heard []string
 	_, err := ros.Subscribe(rig.Peer, std_msgs.StringType(), "speech", ros.QoS{}, func(m *std_msgs.String) { heard = append(heard, m.Data) })
 	require.NoError(t, err)
-	assert.Equal(t, bt.Success, rig.Tick(tree))
+	require.Equal(t, bt.Running, rig.TickFor(tree, 900*time.Millisecond), "the subscriber may not know of us yet")
+	assert.Equal(t, bt.Success, rig.TickFor(tree, 200*time.Millisecond))
 	assert.Equal(t, []string{"hello"}, heard)
 }
 
 func TestAPublisherThatNobodyHearsWaitsOnlyOnce(t *testing.T) {
 	rig := newRig(t)
-	assert.Equal(t, bt.Success, rig.TickFor(rig.Load(`<Say text="a"/>`), 2*time.Second))
+	assert.Equal(t, bt.Success, rig.TickFor(rig.Load(`<Say text="a"/>`), 4*time.Second))
 	assert.Equal(t, bt.Success, rig.Tick(rig.Load(`<Say text="b"/>`)))
 }
 

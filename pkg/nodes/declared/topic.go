@@ -15,7 +15,11 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
-const topicPort = "topic_name"
+const (
+	topicPort = "topic_name"
+	// defaultWait covers DDS discovery, which can take seconds even on one machine.
+	defaultWait = 3 * time.Second
+)
 
 // A topic is what the declarations of publishers and conditions have in common.
 type topic struct {
@@ -25,7 +29,7 @@ type topic struct {
 	wait time.Duration
 }
 
-func (e *entry) readTopic(qos string, wait time.Duration) (t topic, ok bool) {
+func (e *entry) readTopic(qos string) (t topic, ok bool) {
 	typ, err := e.types.Message(e.typeName)
 	if !e.hasType(err) {
 		return t, false
@@ -40,7 +44,7 @@ func (e *entry) readTopic(qos string, wait time.Duration) (t topic, ok bool) {
 	port := bt.InputPort[string](topicPort, "name of the topic")
 	port.Default, port.HasDefault = e.endpoint, true
 	e.ports = append(e.ports, port)
-	return topic{typ: typ, qos: profiles[qos], wait: e.duration(e.values["wait"], wait)}, true
+	return topic{typ: typ, qos: profiles[qos], wait: e.duration(e.values["wait"], defaultWait)}, true
 }
 
 // A link leads from one node of a tree to the endpoint that its topic_name port
