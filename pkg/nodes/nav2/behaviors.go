@@ -59,10 +59,8 @@ type spin struct {
 }
 
 func (c catalog) newSpin(n *bt.Node) *spin {
-	return &spin{outcome: newOutcome(c, n, errorCodes[nav2_msgs.SpinResult]{
-		unknown: nav2_msgs.SpinResultUnknown, timeout: nav2_msgs.SpinResultTimeout,
-		of: func(r *nav2_msgs.SpinResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})}
+	return &spin{outcome: newOutcome[nav2_msgs.SpinResult](c, n,
+		errorCodes{unknown: nav2_msgs.SpinResultUnknown, timeout: nav2_msgs.SpinResultTimeout})}
 }
 
 func (s *spin) OnTick(goal *nav2_msgs.SpinGoal) error {
@@ -83,10 +81,8 @@ type backUp struct {
 }
 
 func (c catalog) newBackUp(n *bt.Node) *backUp {
-	return &backUp{outcome: newOutcome(c, n, errorCodes[nav2_msgs.BackUpResult]{
-		unknown: nav2_msgs.BackUpResultUnknown, timeout: nav2_msgs.BackUpResultTimeout,
-		of: func(r *nav2_msgs.BackUpResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})}
+	return &backUp{outcome: newOutcome[nav2_msgs.BackUpResult](c, n,
+		errorCodes{unknown: nav2_msgs.BackUpResultUnknown, timeout: nav2_msgs.BackUpResultTimeout})}
 }
 
 func (b *backUp) OnTick(goal *nav2_msgs.BackUpGoal) error {
@@ -105,10 +101,8 @@ type driveOnHeading struct {
 }
 
 func (c catalog) newDriveOnHeading(n *bt.Node) *driveOnHeading {
-	return &driveOnHeading{outcome: newOutcome(c, n, errorCodes[nav2_msgs.DriveOnHeadingResult]{
-		unknown: nav2_msgs.DriveOnHeadingResultUnknown, timeout: nav2_msgs.DriveOnHeadingResultTimeout,
-		of: func(r *nav2_msgs.DriveOnHeadingResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})}
+	return &driveOnHeading{outcome: newOutcome[nav2_msgs.DriveOnHeadingResult](c, n,
+		errorCodes{unknown: nav2_msgs.DriveOnHeadingResultUnknown, timeout: nav2_msgs.DriveOnHeadingResultTimeout})}
 }
 
 func (d *driveOnHeading) OnTick(goal *nav2_msgs.DriveOnHeadingGoal) error {
@@ -125,10 +119,8 @@ type assistedTeleop struct {
 }
 
 func (c catalog) newAssistedTeleop(n *bt.Node) *assistedTeleop {
-	return &assistedTeleop{outcome: newOutcome(c, n, errorCodes[nav2_msgs.AssistedTeleopResult]{
-		unknown: nav2_msgs.AssistedTeleopResultUnknown, timeout: nav2_msgs.AssistedTeleopResultTimeout,
-		of: func(r *nav2_msgs.AssistedTeleopResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})}
+	return &assistedTeleop{outcome: newOutcome[nav2_msgs.AssistedTeleopResult](c, n,
+		errorCodes{unknown: nav2_msgs.AssistedTeleopResultUnknown, timeout: nav2_msgs.AssistedTeleopResultTimeout})}
 }
 
 func (a *assistedTeleop) OnTick(goal *nav2_msgs.AssistedTeleopGoal) error {
@@ -153,10 +145,8 @@ type wait struct {
 }
 
 func (c catalog) newWait(n *bt.Node) *wait {
-	return &wait{outcome: newOutcome(c, n, errorCodes[nav2_msgs.WaitResult]{
-		unknown: nav2_msgs.WaitResultUnknown, timeout: nav2_msgs.WaitResultTimeout,
-		of: func(r *nav2_msgs.WaitResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})}
+	return &wait{outcome: newOutcome[nav2_msgs.WaitResult](c, n,
+		errorCodes{unknown: nav2_msgs.WaitResultUnknown, timeout: nav2_msgs.WaitResultTimeout})}
 }
 
 func (w *wait) OnTick(goal *nav2_msgs.WaitGoal) error {

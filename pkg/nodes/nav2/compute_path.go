@@ -43,14 +43,12 @@ type computePathToPose struct {
 
 func (c catalog) newComputePathToPose(n *bt.Node) *computePathToPose {
 	p := new(computePathToPose)
-	p.planner = newPlanner[toPoseGoal, toPoseFeedback](c, n, p, errorCodes[toPoseResult]{
-		unknown: nav2_msgs.ComputePathToPoseResultUnknown, timeout: nav2_msgs.ComputePathToPoseResultTimeout,
-		of: func(r *toPoseResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})
+	p.planner = newPlanner[toPoseGoal, toPoseFeedback](c, n, p,
+		errorCodes{unknown: nav2_msgs.ComputePathToPoseResultUnknown, timeout: nav2_msgs.ComputePathToPoseResultTimeout})
 	return p
 }
 
-func (p *computePathToPose) ask(goal *toPoseGoal) error {
+func (p *computePathToPose) Ask(goal *toPoseGoal) error {
 	useStart, err := p.UseStart.GetOr(true)
 	goal.UseStart = false
 	if err == nil && useStart {
@@ -66,8 +64,8 @@ func (p *computePathToPose) ask(goal *toPoseGoal) error {
 	return cmp.Or(finitePoses("start", goal.Start), finitePoses("viapoints", goal.Viapoints...))
 }
 
-func (p *computePathToPose) answer(result *toPoseResult) { p.Path.Set(result.Path) }
-func (p *computePathToPose) withdraw()                   { p.Path.Set(nav_msgs.Path{}) }
+func (p *computePathToPose) Answer(result *toPoseResult) { p.Path.Set(result.Path) }
+func (p *computePathToPose) Withdraw()                   { p.Path.Set(nav_msgs.Path{}) }
 
 type computePathThroughPoses struct {
 	Goals       bt.In[nav_msgs.Goals]            `port:"goals" help:"poses to plan through, in order"`
@@ -82,14 +80,12 @@ const allGoals = int(nav2_msgs.ComputePathThroughPosesResultAllGoals)
 
 func (c catalog) newComputePathThroughPoses(n *bt.Node) *computePathThroughPoses {
 	p := new(computePathThroughPoses)
-	p.planner = newPlanner[viaPosesGoal, viaPosesFeedback](c, n, p, errorCodes[viaPosesResult]{
-		unknown: nav2_msgs.ComputePathThroughPosesResultUnknown, timeout: nav2_msgs.ComputePathThroughPosesResultTimeout,
-		of: func(r *viaPosesResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})
+	p.planner = newPlanner[viaPosesGoal, viaPosesFeedback](c, n, p,
+		errorCodes{unknown: nav2_msgs.ComputePathThroughPosesResultUnknown, timeout: nav2_msgs.ComputePathThroughPosesResultTimeout})
 	return p
 }
 
-func (p *computePathThroughPoses) ask(goal *viaPosesGoal) error {
+func (p *computePathThroughPoses) Ask(goal *viaPosesGoal) error {
 	if err := cmp.Or(required(&p.Goals, &goal.Goals), given(&p.Start, &goal.Start, &goal.UseStart),
 		optional(&p.Planner, &goal.PlannerID)); err != nil {
 		return err
@@ -98,7 +94,7 @@ func (p *computePathThroughPoses) ask(goal *viaPosesGoal) error {
 	return cmp.Or(finitePoses("goals", goal.GoalsList...), finitePoses("start", goal.Start))
 }
 
-func (p *computePathThroughPoses) answer(result *viaPosesResult) {
+func (p *computePathThroughPoses) Answer(result *viaPosesResult) {
 	p.Path.Set(result.Path)
 	if p.distro < distro.Lyrical {
 		p.LastReached.Set(allGoals) // older planners make no partial plans
@@ -107,7 +103,7 @@ func (p *computePathThroughPoses) answer(result *viaPosesResult) {
 	p.LastReached.Set(int(result.LastReachedIndex))
 }
 
-func (p *computePathThroughPoses) withdraw() {
+func (p *computePathThroughPoses) Withdraw() {
 	p.Path.Set(nav_msgs.Path{})
 	p.LastReached.Set(allGoals)
 }

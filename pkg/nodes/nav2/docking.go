@@ -29,10 +29,8 @@ type dockRobot struct {
 }
 
 func (c catalog) newDockRobot(n *bt.Node) *dockRobot {
-	return &dockRobot{outcome: newOutcome(c, n, errorCodes[nav2_msgs.DockRobotResult]{
-		unknown: nav2_msgs.DockRobotResultUnknown, timeout: nav2_msgs.DockRobotResultTimeout,
-		of: func(r *nav2_msgs.DockRobotResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})}
+	return &dockRobot{outcome: newOutcome[nav2_msgs.DockRobotResult](c, n,
+		errorCodes{unknown: nav2_msgs.DockRobotResultUnknown, timeout: nav2_msgs.DockRobotResultTimeout})}
 }
 
 func (d *dockRobot) OnTick(goal *nav2_msgs.DockRobotGoal) error {
@@ -67,10 +65,8 @@ type undockRobot struct {
 }
 
 func (c catalog) newUndockRobot(n *bt.Node) *undockRobot {
-	return &undockRobot{outcome: newOutcome(c, n, errorCodes[nav2_msgs.UndockRobotResult]{
-		unknown: nav2_msgs.UndockRobotResultUnknown, timeout: nav2_msgs.UndockRobotResultTimeout,
-		of: func(r *nav2_msgs.UndockRobotResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})}
+	return &undockRobot{outcome: newOutcome[nav2_msgs.UndockRobotResult](c, n,
+		errorCodes{unknown: nav2_msgs.UndockRobotResultUnknown, timeout: nav2_msgs.UndockRobotResultTimeout})}
 }
 
 func (u *undockRobot) OnTick(goal *nav2_msgs.UndockRobotGoal) error {

@@ -16,10 +16,8 @@ func followObjectServer() rosaction.ActionSpec[nav2_msgs.FollowObjectGoal, nav2_
 func (c catalog) followObject() error {
 	return registerAction(c, "FollowObject", "Follows a moving object at a distance.", followObjectServer(),
 		func(n *bt.Node) *followObject {
-			return &followObject{outcome: newOutcome(c, n, errorCodes[nav2_msgs.FollowObjectResult]{
-				unknown: nav2_msgs.FollowObjectResultUnknown, timeout: nav2_msgs.FollowObjectResultTimeout,
-				of: func(r *nav2_msgs.FollowObjectResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-			})}
+			return &followObject{outcome: newOutcome[nav2_msgs.FollowObjectResult](c, n,
+				errorCodes{unknown: nav2_msgs.FollowObjectResultUnknown, timeout: nav2_msgs.FollowObjectResultTimeout})}
 		})
 }
 

@@ -23,10 +23,8 @@ func followPathServer() rosaction.ActionSpec[followGoal, followFeedback, followR
 func (c catalog) followPath() error {
 	return registerAction(c, "FollowPath", "Drives along a path, and switches to each new one without stopping.", followPathServer(),
 		func(n *bt.Node) *followPath {
-			return &followPath{env: c.env, outcome: newOutcome(c, n, errorCodes[followResult]{
-				unknown: nav2_msgs.FollowPathResultUnknown, timeout: nav2_msgs.FollowPathResultControllerTimedOut,
-				of: func(r *followResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-			})}
+			return &followPath{env: c.env, outcome: newOutcome[followResult](c, n,
+				errorCodes{unknown: nav2_msgs.FollowPathResultUnknown, timeout: nav2_msgs.FollowPathResultControllerTimedOut})}
 		})
 }
 
@@ -63,9 +61,13 @@ func (f *followPath) OnWaitForResult(feedback *followFeedback, goal *followGoal)
 	if feedback != nil {
 		f.Tracking.Set(feedback.TrackingFeedback)
 	}
-	newPlugins, pluginErr := f.readPlugins(goal)
-	newPath, pathErr := f.readPath(goal)
-	return newPlugins || newPath, cmp.Or(pluginErr, pathErr)
+	newPath, err := f.readPath(goal)
+	if err != nil || f.intake.outdated() {
+		// Sent again now, the old path would pass for a goal of the new mission.
+		return false, err
+	}
+	newPlugins, err := f.readPlugins(goal)
+	return newPath || newPlugins, err
 }
 
 func (f *followPath) readPlugins(goal *followGoal) (changed bool, err error) {

@@ -24,17 +24,13 @@ func (c catalog) navigation() error {
 	return errors.Join(
 		registerAction(c, "NavigateToPose", "Has a navigator drive the robot to a pose.",
 			moving(nav2_msgs.NavigateToPoseAction(), "navigate_to_pose"), func(n *bt.Node) *navigateToPose {
-				return &navigateToPose{navigation: newNavigation(c, n, errorCodes[navigateResult]{
-					unknown: nav2_msgs.NavigateToPoseResultUnknown, timeout: nav2_msgs.NavigateToPoseResultTimeout,
-					of: func(r *navigateResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-				})}
+				return &navigateToPose{navigation: newNavigation[navigateResult](c, n,
+					errorCodes{unknown: nav2_msgs.NavigateToPoseResultUnknown, timeout: nav2_msgs.NavigateToPoseResultTimeout})}
 			}),
 		registerAction(c, "NavigateThroughPoses", "Has a navigator drive the robot through several poses.",
 			moving(nav2_msgs.NavigateThroughPosesAction(), "navigate_through_poses"), func(n *bt.Node) *navigateThroughPoses {
-				return &navigateThroughPoses{navigation: newNavigation(c, n, errorCodes[waypointsResult]{
-					unknown: nav2_msgs.NavigateThroughPosesResultUnknown, timeout: nav2_msgs.NavigateThroughPosesResultTimeout,
-					of: func(r *waypointsResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-				})}
+				return &navigateThroughPoses{navigation: newNavigation[waypointsResult](c, n,
+					errorCodes{unknown: nav2_msgs.NavigateThroughPosesResultUnknown, timeout: nav2_msgs.NavigateThroughPosesResultTimeout})}
 			}),
 	)
 }
@@ -50,8 +46,8 @@ type navigation[R any] struct {
 	mission uint64
 }
 
-func newNavigation[R any](c catalog, n *bt.Node, codes errorCodes[R]) navigation[R] {
-	return navigation[R]{outcome: newOutcome(c, n, codes), env: c.env}
+func newNavigation[R any](c catalog, n *bt.Node, codes errorCodes) navigation[R] {
+	return navigation[R]{outcome: newOutcome[R](c, n, codes), env: c.env}
 }
 
 func (v *navigation[R]) begin(tree *string) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -17,10 +18,13 @@ const (
 	codeSendGoalFailure = nav2_msgs.FollowPathResultSendGoalFailure
 )
 
-// errorCodes describes how one action reports errors.
-type errorCodes[R any] struct {
-	unknown, timeout uint16
-	of               func(*R) (code uint16, message string)
+// errorCodes are an action's codes for the failures that its server cannot report.
+type errorCodes struct{ unknown, timeout uint16 }
+
+// errorOf reads the two fields that the result of every Nav2 action has.
+func errorOf[R any](result *R) (code uint16, message string) {
+	fields := reflect.ValueOf(result).Elem()
+	return uint16(fields.FieldByName("ErrorCode").Uint()), fields.FieldByName("ErrorMsg").String()
 }
 
 // outcome gives an action node its error ports, and the hooks that fill them.
@@ -30,10 +34,10 @@ type outcome[R any] struct {
 
 	node   *bt.Node
 	distro distro.Distro
-	codes  errorCodes[R]
+	codes  errorCodes
 }
 
-func newOutcome[R any](c catalog, n *bt.Node, codes errorCodes[R]) outcome[R] {
+func newOutcome[R any](c catalog, n *bt.Node, codes errorCodes) outcome[R] {
 	return outcome[R]{node: n, distro: c.distro, codes: codes}
 }
 
@@ -47,7 +51,7 @@ func (o *outcome[R]) succeed() bt.Status {
 }
 
 func (o *outcome[R]) OnAborted(result *R) bt.Status {
-	code, message := o.codes.of(result)
+	code, message := errorOf(result)
 	reason := abortReason(code, message)
 	if o.distro == distro.Humble {
 		code = o.codes.unknown // Humble's results have no room for one

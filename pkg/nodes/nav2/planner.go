@@ -9,12 +9,12 @@ import (
 
 // A planQuery is the part in which planning nodes differ.
 type planQuery[G, R any] interface {
-	// ask fills the goal from the ports.
-	ask(*G) error
-	// answer writes a result to the ports.
-	answer(*R)
-	// withdraw empties those ports.
-	withdraw()
+	// Ask fills the goal from the ports.
+	Ask(*G) error
+	// Answer writes a result to the ports.
+	Answer(*R)
+	// Withdraw empties those ports.
+	Withdraw()
 }
 
 // planner holds the hooks of a node that asks a server for a plan. What was
@@ -27,8 +27,8 @@ type planner[G, F, R any] struct {
 	asked G
 }
 
-func newPlanner[G, F, R any](c catalog, n *bt.Node, query planQuery[G, R], codes errorCodes[R]) planner[G, F, R] {
-	return planner[G, F, R]{outcome: newOutcome(c, n, codes), query: query, env: c.env}
+func newPlanner[G, F, R any](c catalog, n *bt.Node, query planQuery[G, R], codes errorCodes) planner[G, F, R] {
+	return planner[G, F, R]{outcome: newOutcome[R](c, n, codes), query: query, env: c.env}
 }
 
 func (p *planner[G, F, R]) Init() (err error) {
@@ -37,7 +37,7 @@ func (p *planner[G, F, R]) Init() (err error) {
 }
 
 func (p *planner[G, F, R]) OnTick(goal *G) error {
-	if err := p.query.ask(goal); err != nil {
+	if err := p.query.Ask(goal); err != nil {
 		return err
 	}
 	plan := p.plans.record()
@@ -64,7 +64,7 @@ func (p *planner[G, F, R]) OnSuccess(result *R) bt.Status {
 	}
 	plan := p.plans.record()
 	plan.mission, plan.planned = p.plans.mission, true
-	p.query.answer(result)
+	p.query.Answer(result)
 	return p.succeed()
 }
 
@@ -72,7 +72,7 @@ func (p *planner[G, F, R]) OnAborted(result *R) bt.Status {
 	if !p.settle() {
 		return bt.Running
 	}
-	p.query.withdraw()
+	p.query.Withdraw()
 	return p.outcome.OnAborted(result)
 }
 
@@ -80,7 +80,7 @@ func (p *planner[G, F, R]) OnCancelled(*R) bt.Status {
 	if !p.settle() {
 		return bt.Running
 	}
-	p.query.withdraw()
+	p.query.Withdraw()
 	return p.succeed()
 }
 
@@ -104,7 +104,7 @@ func (p *planner[G, F, R]) OnHalted() {
 		p.plans.record().discarded++
 	}
 	p.plans.worked = false
-	p.query.withdraw()
+	p.query.Withdraw()
 }
 
 func (p *planner[G, F, R]) Reset() { p.plans.forget() }

@@ -3,6 +3,7 @@ package nav2
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
@@ -71,25 +72,23 @@ type computeRoute struct {
 
 func (c catalog) newComputeRoute(n *bt.Node) *computeRoute {
 	r := new(computeRoute)
-	r.planner = newPlanner[routeGoal, routeFeedback](c, n, r, errorCodes[routeResult]{
-		unknown: nav2_msgs.ComputeRouteResultUnknown, timeout: nav2_msgs.ComputeRouteResultTimeout,
-		of: func(r *routeResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})
+	r.planner = newPlanner[routeGoal, routeFeedback](c, n, r,
+		errorCodes{unknown: nav2_msgs.ComputeRouteResultUnknown, timeout: nav2_msgs.ComputeRouteResultTimeout})
 	return r
 }
 
-func (r *computeRoute) ask(goal *routeGoal) (err error) {
+func (r *computeRoute) Ask(goal *routeGoal) (err error) {
 	*goal, err = r.read()
 	return err
 }
 
-func (r *computeRoute) answer(result *routeResult) {
+func (r *computeRoute) Answer(result *routeResult) {
 	r.Route.Set(result.Route)
 	r.Path.Set(result.Path)
 	r.PlanningTime.Set(result.PlanningTime)
 }
 
-func (r *computeRoute) withdraw() { r.answer(new(routeResult)) }
+func (r *computeRoute) Withdraw() { r.Answer(new(routeResult)) }
 
 // computeAndTrackRoute sends a new goal whenever an input in use changes.
 type computeAndTrackRoute struct {
@@ -107,10 +106,8 @@ type computeAndTrackRoute struct {
 }
 
 func (c catalog) newComputeAndTrackRoute(n *bt.Node) *computeAndTrackRoute {
-	return &computeAndTrackRoute{outcome: newOutcome(c, n, errorCodes[trackResult]{
-		unknown: nav2_msgs.ComputeAndTrackRouteResultUnknown, timeout: nav2_msgs.ComputeAndTrackRouteResultTimeout,
-		of: func(r *trackResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-	})}
+	return &computeAndTrackRoute{outcome: newOutcome[trackResult](c, n,
+		errorCodes{unknown: nav2_msgs.ComputeAndTrackRouteResultUnknown, timeout: nav2_msgs.ComputeAndTrackRouteResultTimeout})}
 }
 
 func (t *computeAndTrackRoute) OnTick(goal *trackGoal) (err error) {
@@ -135,8 +132,11 @@ func (t *computeAndTrackRoute) redirected() bool {
 }
 
 func (t *computeAndTrackRoute) report(feedback *trackFeedback) {
-	t.Route.Set(feedback.Route)
-	t.Path.Set(feedback.Path)
+	// The next feedback reuses this one's slices.
+	route, path := feedback.Route, feedback.Path
+	route.Nodes, route.Edges, path.Poses = slices.Clone(route.Nodes), slices.Clone(route.Edges), slices.Clone(path.Poses)
+	t.Route.Set(route)
+	t.Path.Set(path)
 	t.LastNode.Set(feedback.LastNodeID)
 	t.NextNode.Set(feedback.NextNodeID)
 	t.CurrentEdge.Set(feedback.CurrentEdgeID)

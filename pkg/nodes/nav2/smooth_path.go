@@ -12,10 +12,8 @@ import (
 func (c catalog) smoothPath() error {
 	return registerAction(c, "SmoothPath", "Smooths a path.", stationary(nav2_msgs.SmoothPathAction(), "smooth_path"),
 		func(n *bt.Node) *smoothPath {
-			return &smoothPath{env: c.env, outcome: newOutcome(c, n, errorCodes[nav2_msgs.SmoothPathResult]{
-				unknown: nav2_msgs.SmoothPathResultUnknown, timeout: nav2_msgs.SmoothPathResultTimeout,
-				of: func(r *nav2_msgs.SmoothPathResult) (uint16, string) { return r.ErrorCode, r.ErrorMsg },
-			})}
+			return &smoothPath{env: c.env, outcome: newOutcome[nav2_msgs.SmoothPathResult](c, n,
+				errorCodes{unknown: nav2_msgs.SmoothPathResultUnknown, timeout: nav2_msgs.SmoothPathResultTimeout})}
 		})
 }
 

@@ -45,8 +45,6 @@ type milliseconds struct {
 
 func (m milliseconds) std() time.Duration { return time.Duration(m.Count) * time.Millisecond }
 
-func (m milliseconds) String() string { return m.std().String() }
-
 var errFieldCount = errors.New("the number of fields is wrong")
 
 // fields hands out the parts of a text in order, and keeps the first error.
