@@ -1,14 +1,23 @@
 PREFIX ?= /usr/local
 GO ?= go
+DISTRO = jazzy
 GOLANGCI_LINT_VERSION := v2.12.2
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build install test lint bench deps clean
+.PHONY: build simulator demo install test lint bench deps clean
 
 ## build: bin/bt_navigator, on Fast DDS
 build: deps
 	$(GO) build -trimpath -o bin/bt_navigator ./cmd/bt_navigator
+
+## simulator: bin/bt_simulator, a small robot to try trees on
+simulator: deps
+	$(GO) build -trimpath -o bin/bt_simulator ./cmd/bt_simulator
+
+## demo: the navigator drives the simulated robot past an obstacle, as DISTRO
+demo: simulator
+	@bin/bt_simulator demo --distro $(DISTRO)
 
 ## install: the binary and the trees, under PREFIX
 install: build
