@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 ## build: bin/bt_navigator, on Fast DDS
 build: deps
-	$(GO) build -trimpath -o bin/bt_navigator ./cmd/bt_navigator
+	$(GO) build -o bin/bt_navigator ./cmd/bt_navigator
 
 ## simulator: bin/bt_simulator, a small robot to try trees on
 simulator: deps

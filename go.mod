@@ -24,3 +24,5 @@ require (
 	go.uber.org/multierr v1.10.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 )
+
+tool github.com/bt-navigator/bt_navigator/cmd/msggen

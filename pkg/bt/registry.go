@@ -158,6 +158,9 @@ func RegisterDecorator[T Control](r *Registry, id, help string, construct func(n
 	return register(r, Manifest{ID: id, Kind: KindDecorator, Help: help}, construct, compositeOf[T], options)
 }
 
+// Zero is the constructor of a node that needs nothing but its ports.
+func Zero[T any](*Node) (*T, error) { return new(T), nil }
+
 func syncOf[T Ticker](_ *Node, t T) Behavior       { return Sync(t) }
 func asyncOf[T Stateful](_ *Node, t T) Behavior    { return Async(t) }
 func compositeOf[T Control](_ *Node, t T) Behavior { return Composite(t) }

@@ -20,6 +20,11 @@ type ActionSpec[G, F, R any] struct {
 	Stationary bool
 }
 
+// Action returns the ActionSpec of an action that may move the robot. It spares naming the three types.
+func Action[G, F, R any](id, help string, action rosidl.Action[G, F, R], server string) ActionSpec[G, F, R] {
+	return ActionSpec[G, F, R]{ID: id, Help: help, Type: action, Server: server}
+}
+
 // An ActionNode is a tree node that sends a goal when it starts, polls for the
 // result while it runs, and cancels the goal when it is halted. It never blocks
 // a tick. It has the ports server_name and server_timeout.
@@ -34,7 +39,7 @@ type ActionNode[Goal, Feedback, Result any] struct {
 
 // RegisterAction registers an ActionNode whose ports and hooks come from an H:
 // a pointer to a struct with port fields and any of the methods named in
-// ActionHooks. construct makes one for each node; if it is nil, they start zero.
+// ActionHooks. construct makes one for each node, and is often [bt.Zero].
 func RegisterAction[G, F, R, H any](r *bt.Registry, env *Env, spec ActionSpec[G, F, R],
 	construct func(*bt.Node) (H, error), options ...bt.Option,
 ) error {

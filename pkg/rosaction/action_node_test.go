@@ -149,14 +149,9 @@ func TestLoadRefusesWhatCouldNeverWork(t *testing.T) {
 }
 
 func TestANodeWhoseActionTheDistributionLacksIsRefusedAtLoad(t *testing.T) {
-	type (
-		goal     = nav2_msgs.DockRobotGoal
-		feedback = nav2_msgs.DockRobotFeedback
-		result   = nav2_msgs.DockRobotResult
-	)
 	rig := actiontest.New(t, distro.Humble, func(r *bt.Registry, env *rosaction.Env) error {
-		spec := rosaction.ActionSpec[goal, feedback, result]{ID: "Dock", Type: nav2_msgs.DockRobotAction(), Server: "dock"}
-		return rosaction.RegisterAction[goal, feedback, result, *struct{}](r, env, spec, nil)
+		spec := rosaction.Action("Dock", "", nav2_msgs.DockRobotAction(), "dock")
+		return rosaction.RegisterAction(r, env, spec, bt.Zero[struct{}])
 	})
 
 	_, err := rig.TryLoad(`<Dock/>`)

@@ -51,10 +51,8 @@ type fixture struct {
 func newFixture(t *testing.T, sets ...rosaction.NodeSet) fixture {
 	return fixture{actiontest.New(t, distro.Jazzy, append(sets, func(r *bt.Registry, env *rosaction.Env) error {
 		return errors.Join(
-			rosaction.RegisterAction[nav2_msgs.SpinGoal, nav2_msgs.SpinFeedback, nav2_msgs.SpinResult, *turn](
-				r, env, spinSpec{ID: "Turn", Type: nav2_msgs.SpinAction(), Server: "spin"}, nil),
-			rosaction.RegisterAction(r, env, spinSpec{ID: "Think", Type: nav2_msgs.SpinAction(), Stationary: true},
-				func(*bt.Node) (*turn, error) { return new(turn), nil }),
+			rosaction.RegisterAction(r, env, rosaction.Action("Turn", "", nav2_msgs.SpinAction(), "spin"), bt.Zero[turn]),
+			rosaction.RegisterAction(r, env, spinSpec{ID: "Think", Type: nav2_msgs.SpinAction(), Stationary: true}, bt.Zero[turn]),
 			rosaction.RegisterCancel(r, env, spinSpec{ID: "CancelTurn", Type: nav2_msgs.SpinAction(), Server: "spin"}),
 		)
 	})...), t}

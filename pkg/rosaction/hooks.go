@@ -100,11 +100,7 @@ func fromStruct[Hooks, H any](construct func(*bt.Node) (H, error)) ([]bt.PortInf
 	if err != nil {
 		return nil, nil, err
 	}
-	zero := func(*bt.Node) (H, error) { return reflect.New(reflect.TypeFor[H]().Elem()).Interface().(H), nil }
-	if construct == nil {
-		construct = zero
-	}
-	sample, _ := zero(nil)
+	sample := reflect.New(reflect.TypeFor[H]().Elem()).Interface()
 	if _, err := hooksOf[Hooks](sample); err != nil {
 		return nil, nil, err
 	}

@@ -21,6 +21,11 @@ type ServiceSpec[Req, Resp any] struct {
 	FixedName  bool // there is no service_name port
 }
 
+// Service returns a ServiceSpec. It spares naming the two types.
+func Service[Req, Resp any](id, help string, service rosidl.Service[Req, Resp], server string) ServiceSpec[Req, Resp] {
+	return ServiceSpec[Req, Resp]{ID: id, Help: help, Type: service, Server: server}
+}
+
 // A ServiceNode is a tree node that calls a service. It waits half a tick
 // period for the reply, since a RUNNING node can make a reactive parent halt
 // the robot, and is RUNNING only after that.
