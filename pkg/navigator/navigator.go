@@ -64,9 +64,17 @@ func New(config Config) (*Navigator, error) {
 		return nil, err
 	}
 	if params.autostart {
-		n.Start(func(error) {}) // the lifecycle logs why a transition fails
+		n.Start(n.retryAutostart)
 	}
 	return n, nil
+}
+
+// retryAutostart activates again for as long as servers are missing: they may take
+// minutes to come up, and no manager will ask twice. The lifecycle logs each failure.
+func (n *Navigator) retryAutostart(err error) {
+	if errors.Is(err, errServersMissing) && !n.stopping {
+		n.lifecycle.Trigger(lifecycle.Activate, n.retryAutostart)
+	}
 }
 
 // Lifecycle returns the state machine, for callers that stand in for a lifecycle manager.

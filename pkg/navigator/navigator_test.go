@@ -87,6 +87,16 @@ func TestAutostart(t *testing.T) {
 	assert.Equal(t, lifecycle.Active, nav.Lifecycle().State())
 }
 
+func TestAutostartOutwaitsSlowServers(t *testing.T) {
+	r := newRig(t, distro.Humble, "autostart_node:=true")
+	require.NoError(t, r.servers["spin"].Close())
+	nav := must(navigator.New(r.config))
+	r.loop.RunFor(45 * time.Second)
+	serveInstantly(r.world, nav2_msgs.SpinAction(), "spin")
+	r.loop.RunFor(time.Second)
+	assert.Equal(t, lifecycle.Active, nav.Lifecycle().State())
+}
+
 func TestBrokenDefaultTreeFailsActivation(t *testing.T) {
 	r := newRig(t, distro.Humble, "default_nav_through_poses_bt_xml:=mine.xml")
 	r.tree("mine.xml", "<FolowPath/>")

@@ -19,6 +19,8 @@ const pollPeriod = 5 * time.Millisecond
 // ErrInterrupted ends a ServerWait whose Interrupted said so.
 var ErrInterrupted = errors.New("interrupted while waiting for servers")
 
+var errServersMissing = errors.New("servers missing")
+
 // A ServerWait waits for the action and service servers that trees need, without blocking the loop.
 type ServerWait struct {
 	Loop        *loop.Loop
@@ -71,5 +73,5 @@ func (a absentees) after(waited time.Duration) error {
 	for _, name := range slices.Sorted(maps.Keys(a)) {
 		list = append(list, fmt.Sprintf("%s (needed by %s)", name, strings.Join(a[name], ", ")))
 	}
-	return fmt.Errorf("servers missing after %v: %s", waited, strings.Join(list, ", "))
+	return fmt.Errorf("%w after %v: %s", errServersMissing, waited, strings.Join(list, ", "))
 }
