@@ -5,7 +5,7 @@ GOLANGCI_LINT_VERSION := v2.12.2
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build simulator demo install test lint bench deps clean
+.PHONY: build simulator demo patrol install test lint bench deps clean
 
 ## build: bin/bt_navigator, on Fast DDS
 build: deps
@@ -18,6 +18,11 @@ simulator: deps
 ## demo: the navigator drives the simulated robot past an obstacle, as DISTRO
 demo: simulator
 	@bin/bt_simulator demo --distro $(DISTRO)
+
+## patrol: the mission in examples/patrol, on the simulated robot
+patrol: build simulator
+	bin/bt_simulator --distro $(DISTRO) --battery 0.42 -- \
+		bin/bt_navigator run examples/patrol/patrol.xml --nodes examples/patrol/nodes.yaml --live
 
 ## install: the binary and the trees, under PREFIX
 install: build

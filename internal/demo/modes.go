@@ -85,7 +85,7 @@ func statusOf(err error) error {
 
 // simulate calls play once the robot and the navigator are up, and takes them down after it.
 // The navigator's trees are shown on screen, unless that is nil.
-func (o *options) simulate(ctx context.Context, log io.Writer, screen *terminal.Screen, play func(context.Context, *stage) error) (err error) {
+func (o *options) simulate(ctx context.Context, log io.Writer, screen *terminal.Screen, play func(context.Context, *stage) error) error {
 	domain, claim, err := claimDomain(os.Getenv("ROS_DOMAIN_ID"))
 	if err != nil {
 		return err
@@ -106,5 +106,8 @@ func (o *options) simulate(ctx context.Context, log io.Writer, screen *terminal.
 	if err = s.open(ctx); err == nil {
 		err = play(ctx, s)
 	}
-	return errors.Join(err, s.close())
+	if closeErr := s.close(); closeErr != nil {
+		fmt.Fprintln(log, "bt_simulator:", closeErr) // the exit status stays that of play
+	}
+	return err
 }

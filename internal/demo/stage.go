@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
+	"github.com/bt-navigator/bt_navigator/internal/sim"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -32,6 +34,7 @@ type stage struct {
 	sight     sight
 	view      *terminal.View       // nil without a screen
 	navigator *navigator.Navigator // nil with noNavigator
+	trees     *rosaction.Env       // the navigator's
 }
 
 // open returns once the robot can be given goals. Close the stage even if it fails.
@@ -50,7 +53,7 @@ func (s *stage) open(ctx context.Context) (err error) {
 
 func (s *stage) startNavigator(ctx context.Context) error {
 	// These allow for a computer that is busy, say with compiling.
-	node, err := s.join("bt_navigator", "-p", "transform_tolerance:=2.0", "-p", "default_server_timeout:=5000",
+	node, err := s.join("bt_navigator", "-p", "bt_loop_duration:=50", "-p", "default_server_timeout:=5000",
 		"-p", fmt.Sprint("wait_for_service_timeout:=", startPatience.Milliseconds()))
 	if err != nil {
 		return err
@@ -61,13 +64,24 @@ func (s *stage) startNavigator(ctx context.Context) error {
 	}
 	started := false
 	s.navigator.Start(func(failure error) { started, err = true, failure })
-	if err := s.await(ctx, 2*startPatience, "the navigator", func() bool { return started }); err != nil {
+	if waitErr := s.await(ctx, 2*startPatience, "the navigator", func() bool { return started }); waitErr != nil || err != nil {
+		return cmp.Or(waitErr, err)
+	}
+	transforms, err := s.trees.TF()
+	if err != nil {
 		return err
 	}
-	return err
+	return s.await(ctx, startPatience, "the robot's transforms", func() bool {
+		_, err := transforms.PoseOf(sim.BaseFrame, sim.MapFrame)
+		return err == nil
+	})
 }
 
-func (s *stage) watchers() (factories []navigator.WatcherFactory) {
+func (s *stage) watchers() []navigator.WatcherFactory {
+	factories := []navigator.WatcherFactory{func(host navigator.Host) (runner.Watcher, error) {
+		s.trees = host.Env
+		return nil, nil
+	}}
 	if s.screen != nil {
 		s.view = terminal.NewView(s.screen, s.loop, s.sight.panel)
 		factories = append(factories, func(navigator.Host) (runner.Watcher, error) { return s.view, nil })

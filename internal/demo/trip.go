@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/sim"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -26,7 +27,7 @@ func (s *stage) crossTheBuilding(ctx context.Context) (summary string, err error
 		return "", err
 	}
 	goal := nav2_msgs.NewNavigateToPoseGoal()
-	goal.Pose.Header.FrameID, goal.Pose.Pose.Position = "map", geometry_msgs.Point{X: 7, Y: 1.2}
+	goal.Pose.Header.FrameID, goal.Pose.Pose.Position = sim.MapFrame, geometry_msgs.Point{X: 7.1, Y: 1}
 	handle := client.Send(&goal, rosaction.GoalOptions{Timeout: startPatience})
 	outcome, err := s.followTrip(ctx, handle)
 	switch {

@@ -35,7 +35,7 @@ func (r *Robot) serveController() error {
 
 func (r *Robot) trackingFeedback(f *follower, _ time.Duration) nav2_msgs.FollowPathFeedback {
 	remaining, speed := float32(f.remaining(r.base.point)), float32(r.base.velocity.linear)
-	header := r.header(mapFrame)
+	header := r.header(MapFrame)
 	index, offset := f.deviation(r.base.point)
 	return nav2_msgs.FollowPathFeedback{
 		DistanceToGoal: remaining, Speed: speed,

@@ -22,7 +22,7 @@ var (
 func posesOf(frame string, messages ...geometry_msgs.PoseStamped) ([]pose, error) {
 	poses := make([]pose, len(messages))
 	for i, m := range messages {
-		if in := cmp.Or(m.Header.FrameID, frame); in != mapFrame && in != odomFrame {
+		if in := cmp.Or(m.Header.FrameID, frame); in != MapFrame && in != odomFrame {
 			return nil, errFrame
 		}
 		if poses[i] = poseOf(m.Pose); !finite(poses[i].x, poses[i].y, poses[i].yaw) {
@@ -85,7 +85,7 @@ func (r *Robot) planThroughPoses(goal *nav2_msgs.ComputePathThroughPosesGoal) (r
 
 func (r *Robot) plan(useStart bool, start geometry_msgs.PoseStamped, goals []geometry_msgs.PoseStamped) (nav_msgs.Path, error) {
 	if !useStart {
-		start = geometry_msgs.PoseStamped{Header: r.header(mapFrame), Pose: r.base.message()}
+		start = geometry_msgs.PoseStamped{Header: r.header(MapFrame), Pose: r.base.message()}
 	}
 	stops, err := posesOf("", slices.Insert(goals, 0, start)...)
 	if err != nil {
@@ -97,7 +97,7 @@ func (r *Robot) plan(useStart bool, start geometry_msgs.PoseStamped, goals []geo
 
 // announce publishes a plan, and returns the message. That of a failure is empty.
 func (r *Robot) announce(path []pose) nav_msgs.Path {
-	message := nav_msgs.Path{Header: r.header(mapFrame)}
+	message := nav_msgs.Path{Header: r.header(MapFrame)}
 	for _, p := range path {
 		message.Poses = append(message.Poses, geometry_msgs.PoseStamped{Header: message.Header, Pose: p.message()})
 	}

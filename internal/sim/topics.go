@@ -13,11 +13,11 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 )
 
-// Odometry is perfect, so odom coincides with map.
+// The frames. Odometry is perfect, so odom coincides with map.
 const (
-	mapFrame  = "map"
+	MapFrame  = "map"
 	odomFrame = "odom"
-	baseFrame = "base_link"
+	BaseFrame = "base_link"
 )
 
 type topics struct {
@@ -42,20 +42,20 @@ func (r *Robot) advertise() error {
 		return err
 	}
 	r.publishMap()
-	return t.staticTF.Publish(transform(r.header(mapFrame), odomFrame, pose{}))
+	return t.staticTF.Publish(transform(r.header(MapFrame), odomFrame, pose{}))
 }
 
 func (r *Robot) publishMap() {
-	r.check(r.topics.grid.Publish(r.world.floor().message(r.header(mapFrame))))
+	r.check(r.topics.grid.Publish(r.world.floor().message(r.header(MapFrame))))
 }
 
 func (r *Robot) publishState() {
-	odom := nav_msgs.Odometry{Header: r.header(odomFrame), ChildFrameID: baseFrame}
+	odom := nav_msgs.Odometry{Header: r.header(odomFrame), ChildFrameID: BaseFrame}
 	odom.Pose.Pose = r.base.message()
 	odom.Twist.Twist.Linear.X, odom.Twist.Twist.Angular.Z = r.base.velocity.linear, r.base.velocity.angular
-	r.check(r.topics.tf.Publish(transform(odom.Header, baseFrame, r.base.pose)))
+	r.check(r.topics.tf.Publish(transform(odom.Header, BaseFrame, r.base.pose)))
 	r.check(r.topics.odom.Publish(&odom))
-	r.check(r.topics.battery.Publish(r.battery.message(r.header(baseFrame))))
+	r.check(r.topics.battery.Publish(r.battery.message(r.header(BaseFrame))))
 }
 
 func transform(parent std_msgs.Header, child string, p pose) *tf2_msgs.TFMessage {

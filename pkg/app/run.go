@@ -21,6 +21,7 @@ type runOptions struct {
 	period     time.Duration // 0: bt_loop_duration
 	entries    []entry
 	serverWait time.Duration
+	live       bool
 }
 
 // An entry is a blackboard key and its value as text.
@@ -56,6 +57,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().Float64Var(&rate, "rate", 100, "ticks a second, in `HZ`")
 	cmd.Flags().StringArrayVar(&assignments, "set", nil, "put `key=value` on the blackboard first; may be repeated")
 	cmd.Flags().DurationVar(&options.serverWait, "wait", 10*time.Second, "how long to wait for the tree's servers")
+	cmd.Flags().BoolVar(&options.live, "live", false, "show the tree in the terminal while it runs")
 	a.addTreeFlags(cmd)
 	return cmd
 }
@@ -80,13 +82,19 @@ func parseAssignments(assignments []string) ([]entry, error) {
 }
 
 func (a *app) runTree(cmd *cobra.Command, options runOptions) error {
+	stopShowing := func() {}
+	if options.live {
+		stopShowing = a.showLive(cmd)
+	}
 	job := &treeJob{session: a.newSession(cmd), options: options}
 	err := job.load()
 	if err == nil {
 		job.start()
 		err = job.drive(job.stop)
 	}
-	if err = errors.Join(err, job.close()); err != nil {
+	err = errors.Join(err, job.close())
+	stopShowing()
+	if err != nil {
 		return err
 	}
 	return job.result()

@@ -147,7 +147,10 @@ func repaint(shownRows int, text []byte, frame []string) []byte {
 	if shownRows > 0 {
 		fmt.Fprintf(&out, "\r\x1b[%dA", shownRows)
 	}
-	out.Write(bytes.ReplaceAll(append([]byte(eraseLine), text...), []byte("\n"), []byte("\n"+eraseLine)))
+	if len(text) > 0 { // only then, since erasing the whole frame flickers
+		out.WriteString(eraseBelow)
+		out.Write(text)
+	}
 	out.WriteString(wrapOff)
 	for _, row := range frame {
 		out.WriteString(eraseLine + row + "\n")

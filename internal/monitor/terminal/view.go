@@ -106,11 +106,14 @@ func (v *View) show(state Span) {
 	})
 }
 
-// wrap spreads text over two rows.
+// wrap spreads text over two rows, parting it between words if it can.
 func wrap(text string, columns int) []Line {
-	runes := []rune(btxml.Printable(text))
-	cut := min(len(runes), columns)
-	return []Line{Styled(Dim, string(runes[:cut])), Styled(Dim, string(runes[cut:]))}
+	text = btxml.Printable(text)
+	first := Styled(Dim, text).fit(columns)[0].Text
+	if space := strings.LastIndexByte(first, ' '); first != text && space > 0 {
+		first = first[:space+1]
+	}
+	return []Line{Styled(Dim, first), Styled(Dim, text[len(first):])}
 }
 
 // beside puts the panel to the right of the tree, which is cut to make room.
