@@ -47,6 +47,8 @@ type Client[G, F, R any] struct {
 	pace    *pace
 	goals   []*goal[G, F, R]   // sent and not Ended, oldest first
 	handles []*Handle[G, F, R] // with no outcome yet
+
+	answersWhileBusy bool // see pulse
 }
 
 // pace keeps a goal from reaching a Nav2 server just as its worker exits, which
@@ -130,6 +132,7 @@ func (c *Client[G, F, R]) serverPresent() bool {
 }
 
 func (c *Client[G, F, R]) serversChanged() {
+	c.answersWhileBusy = false
 	if c.serverPresent() {
 		c.probe.start()
 		return
@@ -173,6 +176,7 @@ func (c *Client[G, F, R]) onFeedback(m *rosidl.FeedbackMessage[F]) {
 		return
 	}
 	g.gaveFeedback = true
+	g.pulse.heard()
 	g.step(goalstate.Alive)
 	if g.Claim == goalstate.Held {
 		// The subscription reuses m, so the handle takes what it holds.

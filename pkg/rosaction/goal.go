@@ -16,6 +16,7 @@ type goal[G, F, R any] struct {
 	mission uint64
 
 	retry        *loop.Timer
+	pulse        pulse[G, F, R]
 	calls        openCalls // the goal itself and requests for its result
 	cancels      openCalls
 	gaveFeedback bool
@@ -128,6 +129,7 @@ func (g *goal[G, F, R]) step(event goalstate.Event) {
 func (g *goal[G, F, R]) noteProgress(before goalstate.State) {
 	if before.Phase == goalstate.Sent && g.Phase != goalstate.Sent && g.Claim == goalstate.Held {
 		g.announce(GoalAccepted)
+		g.pulse.start(g)
 		g.handle.resume()
 	}
 	if before.Claim != goalstate.GivenUp && g.Claim == goalstate.GivenUp {
@@ -156,6 +158,7 @@ func (g *goal[G, F, R]) forget() {
 	g.announce(GoalLost)
 	g.Phase = goalstate.Ended
 	g.retry.Stop()
+	g.pulse.stop()
 	g.calls.forgetAll()
 	g.cancels.forgetAll()
 	g.client.goals = without(g.client.goals, g)
