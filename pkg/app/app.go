@@ -63,6 +63,7 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
 		a.validateCommand(),
+		a.testCommand(),
 		a.nodesCommand(),
 		a.showCommand(),
 		a.versionCommand(),

@@ -70,6 +70,15 @@ func (a *app) files() btxml.Options {
 
 // nodeSets returns the linked node sets, and those that flags add.
 func (a *app) nodeSets() ([]rosaction.NodeSet, error) {
+	sets, err := a.compiledNodeSets()
+	if err != nil {
+		return nil, err
+	}
+	return append(sets, declared.LoadWith(a.getenv, a.flags.nodeFiles...)), nil
+}
+
+// compiledNodeSets returns the node sets that are written in Go: those linked in, and plugins.
+func (a *app) compiledNodeSets() ([]rosaction.NodeSet, error) {
 	sets := slices.Clone(a.config.NodeSets)
 	for _, name := range a.flags.plugins {
 		set, err := a.loadPlugin(name)
@@ -78,7 +87,7 @@ func (a *app) nodeSets() ([]rosaction.NodeSet, error) {
 		}
 		sets = append(sets, set)
 	}
-	return append(sets, declared.LoadWith(a.getenv, a.flags.nodeFiles...)), nil
+	return sets, nil
 }
 
 // A toolkit is what it takes to read, check and build trees as the flags say.

@@ -28,6 +28,8 @@ type Config struct {
 	// Files says where tree files are read. The zero value suits a ROS 2 install.
 	Files    btxml.Options
 	Watchers []WatcherFactory
+	// Only, unless empty, is the one action to offer, for a test of its tree.
+	Only string
 }
 
 var (

@@ -54,6 +54,9 @@ func (s *stack) build(config Config) error {
 	s.goals = newDispatcher(s.node, s.env, s.params, robot, watchers)
 	library := newLibrary(s.node, registry, config.Files, s.params, s.goals.runner.Wake)
 	for _, params := range s.params.lanes {
+		if config.Only != "" && config.Only != params.action {
+			continue
+		}
 		if err := s.addLane(params, library); err != nil {
 			return fmt.Errorf("%s: %w", params.action, err)
 		}

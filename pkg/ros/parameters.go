@@ -89,6 +89,11 @@ func (p *Parameters) Overrides() []string {
 	return p.names(func(name string) bool { return p.Overridden(name) })
 }
 
+// Declared returns the sorted names of the parameters that the node has declared.
+func (p *Parameters) Declared() []string {
+	return p.names(func(name string) bool { return p.entries[name].declared })
+}
+
 // Undeclared returns the sorted names of the overrides that nothing has declared.
 func (p *Parameters) Undeclared() []string {
 	return p.names(func(name string) bool { return !p.entries[name].declared })

@@ -50,6 +50,19 @@ func LoadWith(getenv func(string) string, files ...string) rosaction.NodeSet {
 	}
 }
 
+// Interfaces returns the package folders that the files list. Their problems are for Load to report.
+func Interfaces(files ...string) (folders []string) {
+	for _, path := range files {
+		f := &file{Reader: yamlnode.Reader{File: path}}
+		for _, pair := range f.Pairs(f.Document(), "nodes") {
+			if pair.Name == interfacesKey {
+				folders = append(folders, f.folders(pair.Value)...)
+			}
+		}
+	}
+	return folders
+}
+
 // A file is a YAML file being read.
 type file struct {
 	yamlnode.Reader

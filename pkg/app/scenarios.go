@@ -1,0 +1,179 @@
+package app
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/scenario"
+)
+
+// testOptions are the test command's own flags.
+type testOptions struct {
+	junit   string
+	filter  string
+	verbose bool
+}
+
+func (a *app) testCommand() *cobra.Command {
+	var options testOptions
+	cmd := &cobra.Command{
+		Use:   "test FILE.yaml...",
+		Short: "Test trees against scripted servers, in virtual time",
+		Long: "Test runs the scenarios of each file with no ROS, and lists the nodes that none reached.\n" +
+			"It exits with 0 if all pass, 1 if one fails, and 2 if a scenario or its tree is in error.",
+		Example: "  bt_navigator test patrol.test.yaml --junit report.xml",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			return a.test(cmd.OutOrStdout(), files, options)
+		},
+	}
+	cmd.Flags().StringVar(&options.junit, "junit", "", "also write the results to `FILE` as JUnit XML")
+	cmd.Flags().StringVar(&options.filter, "run", "", "run only the scenarios with `TEXT` in their name")
+	cmd.Flags().BoolVarP(&options.verbose, "verbose", "v", false, "show all that happened in every scenario")
+	a.addNodeFlags(cmd)
+	cmd.Flags().Lookup("distro").Usage = "ROS distribution, in place of those that the scenarios name"
+	return cmd
+}
+
+func (a *app) scenarioConfig() (config scenario.Config, err error) {
+	config = scenario.Config{
+		NodeFiles: a.flags.nodeFiles, Parameters: a.rosArgs.Overrides, LoadPlugin: a.loadPlugin, Getenv: a.getenv,
+	}
+	if a.flags.distro != "" {
+		if config.Distro, err = distro.Parse(a.flags.distro); err != nil {
+			return config, err
+		}
+	}
+	config.NodeSets, err = a.compiledNodeSets()
+	return config, err
+}
+
+func (a *app) test(out io.Writer, files []string, options testOptions) error {
+	if err := checkReportPath(options.junit); err != nil {
+		return err
+	}
+	config, err := a.scenarioConfig()
+	if err != nil {
+		return err
+	}
+	var results []*scenario.Result
+	for _, file := range files {
+		results = append(results, testFile(out, config, file, options)...)
+	}
+	if len(results) == 0 {
+		return fmt.Errorf("no scenario has %q in its name", options.filter)
+	}
+	status := summarize(out, results)
+	if options.junit != "" {
+		var report bytes.Buffer
+		if err := scenario.WriteJUnit(&report, results); err != nil {
+			return err
+		}
+		if err := os.WriteFile(options.junit, report.Bytes(), 0o666); err != nil { //nolint:gosec // CI must read it, and the umask applies
+			return err
+		}
+	}
+	return status
+}
+
+// checkReportPath keeps "--junit *.yaml", or a slip to a tree's name, from overwriting the user's work.
+func checkReportPath(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	old, err := os.ReadFile(path)
+	if err == nil && !bytes.Contains(old, []byte("<testsuite")) {
+		err = fmt.Errorf("--junit would overwrite %s, which is not a JUnit report", path)
+	}
+	return err
+}
+
+func testFile(out io.Writer, config scenario.Config, file string, options testOptions) (results []*scenario.Result) {
+	printIndented(out, "", file)
+	scenarios, err := config.Load(file)
+	if err != nil {
+		printIndented(out, "", err.Error())
+		return []*scenario.Result{{Scenario: &scenario.Scenario{Name: "the file loads", Pos: btxml.Pos{File: file}}, Invalid: err}}
+	}
+	for _, s := range scenarios {
+		if strings.Contains(s.String(), options.filter) {
+			result := s.Run()
+			printResult(out, result, options.verbose)
+			results = append(results, result)
+		}
+	}
+	return results
+}
+
+func printResult(out io.Writer, r *scenario.Result, verbose bool) {
+	const indent = "        "
+	name := btxml.Printable(r.String())
+	var details []string
+	switch {
+	case r.Invalid != nil:
+		fmt.Fprintf(out, "  ERROR %s\n", name)
+		details = []string{r.Invalid.Error()}
+	case len(r.Failures) > 0:
+		fmt.Fprintf(out, "  FAIL  %s\n", name)
+		details = []string{r.Err().Error()}
+	default:
+		fmt.Fprintf(out, "  ok    %s\n", name)
+	}
+	if verbose && r.Invalid == nil {
+		details = nil
+		for _, f := range r.Failures {
+			details = append(details, f.String())
+		}
+		details = append(details, r.Timeline...)
+	}
+	for _, text := range details {
+		printIndented(out, indent, text)
+	}
+}
+
+func printIndented(out io.Writer, indent, text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		fmt.Fprintln(out, indent+btxml.Printable(line))
+	}
+}
+
+// summarize prints the coverage and the totals, and returns the exit status.
+func summarize(out io.Writer, results []*scenario.Result) error {
+	nodes := scenario.Coverage(results)
+	unreached := slices.DeleteFunc(slices.Clone(nodes), func(n scenario.Node) bool { return n.Reached })
+	if len(unreached) > 0 {
+		fmt.Fprintln(out, "\nNo scenario reached:")
+	}
+	for _, n := range unreached {
+		printIndented(out, "  ", fmt.Sprintf("%s: %s", n.Pos, n.Label))
+	}
+	var failed, invalid int
+	var robotTime time.Duration
+	for _, r := range results {
+		robotTime += r.RobotTime
+		if r.Invalid != nil {
+			invalid++
+		} else if len(r.Failures) > 0 {
+			failed++
+		}
+	}
+	fmt.Fprintf(out, "\n%d passed, %d failed, %d in error; %d of %d nodes reached in %v of robot time\n",
+		len(results)-failed-invalid, failed, invalid, len(nodes)-len(unreached), len(nodes), robotTime.Round(time.Second))
+	switch {
+	case invalid > 0:
+		return exitError
+	case failed > 0:
+		return exitFailure
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,176 @@
+package scenario
+
+import (
+	"fmt"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+const feedbackPeriod = 100 * time.Millisecond
+
+type serverGoal = rosaction.ServerGoal[dynamic.Value, dynamic.Value, dynamic.Value]
+
+// An actionServer works on one goal at a time, as Nav2's do. A goal that arrives
+// meanwhile is an update: it takes the running goal's place, and its answer.
+// Otherwise each replan would use up an answer that was meant for a later attempt.
+type actionServer struct {
+	*server
+	typ      rosidl.Action[dynamic.Value, dynamic.Value, dynamic.Value]
+	job      *job // nil while idle
+	accepted *job // from the acceptance of a goal to its start
+}
+
+// A job is one answer being played.
+type job struct {
+	answer
+	call     *entry
+	goal     *serverGoal
+	started  time.Time
+	end      *loop.Timer
+	inform   *loop.Timer
+	informed int // feedback messages so far
+	course   *course
+}
+
+func (s *actionServer) check(a answer) {
+	s.fillResult(s.typ.Result.New(), a)
+	for _, fields := range a.feedback {
+		s.world.fill(s.typ.Feedback.New(), fields)
+	}
+}
+
+func (s *actionServer) fillResult(result dynamic.Value, a answer) {
+	if a.verb != abort || !isKind(a.fields, yaml.ScalarNode) {
+		s.world.fill(result, a.fields)
+	} else if code, err := result.Field("error_code"); err == nil {
+		s.world.fill(code, a.fields)
+	} else {
+		s.world.problems.Errorf(a.fields, `%s has no error_code on %s: write just "abort", or give it fields`, s.typ.Name, s.world.Distro)
+	}
+}
+
+func (s *actionServer) listen() error {
+	_, err := rosaction.NewServer(s.node, s.typ, s.name, rosaction.ServerConfig[dynamic.Value, dynamic.Value, dynamic.Value]{
+		Accept: s.accept, OnGoal: s.onGoal, OnCancel: s.onCancel,
+	})
+	return err
+}
+
+func (s *actionServer) accept(request *dynamic.Value) bool {
+	if s.job != nil {
+		s.world.history.call(deed{update, s.name}, *request)
+		return true
+	}
+	s.accepted = &job{answer: s.next(), call: s.world.history.call(deed{endpoint: s.name}, *request)}
+	if s.accepted.verb == reject {
+		s.accepted.call.outcome = "rejected"
+	}
+	return s.accepted.verb != reject
+}
+
+func (s *actionServer) onGoal(g *serverGoal) {
+	l := s.world.loop
+	if s.job != nil {
+		s.job.goal.Abort(nil)
+	} else {
+		s.job = s.accepted
+		s.job.started, s.job.end, s.job.inform = l.Now(), l.NewTimer(s.finish), l.NewTimer(s.sendFeedback)
+		if len(s.job.feedback) > 0 || hasUsualFeedback(*g.Request) {
+			s.job.inform.Reset(feedbackPeriod)
+		}
+	}
+	s.job.goal = g
+	s.schedule(s.job)
+}
+
+// schedule says when a job ends, and sets the robot going if the job drives it.
+func (s *actionServer) schedule(j *job) {
+	robot := s.world.robot
+	var poses []pose
+	if j.verb == succeed {
+		poses = robot.courseFor(*j.goal.Request)
+	}
+	switch {
+	case j.verb == hang:
+	case len(poses) > 0 && j.after == nil:
+		j.end.Stop()
+		j.course = &course{poses: poses, speed: cruiseSpeed, onArrival: s.finish}
+		robot.course = j.course
+	case len(poses) > 0:
+		end := j.started.Add(*j.after)
+		left := max(end.Sub(s.world.loop.Now())-robotPeriod, robotPeriod)
+		j.course = &course{poses: poses, speed: robot.lengthOf(poses) / left.Seconds(), onArrival: func() {}}
+		robot.course = j.course
+		j.end.ResetAt(end)
+	case j.after != nil:
+		j.end.ResetAt(j.started.Add(*j.after))
+	case len(j.feedback) > 0:
+		j.end.ResetAt(j.started.Add(usualTime(*j.goal.Request) + time.Duration(len(j.feedback))*feedbackPeriod))
+	default:
+		j.end.ResetAt(j.started.Add(usualTime(*j.goal.Request)))
+	}
+}
+
+// sendFeedback sends the job's next feedback. The last one repeats.
+func (s *actionServer) sendFeedback() {
+	j, feedback := s.job, s.typ.Feedback.New()
+	s.world.robot.fillSuccess(*j.goal.Request, feedback)
+	if len(j.feedback) > 0 {
+		s.world.fill(feedback, j.feedback[min(j.informed, len(j.feedback)-1)])
+	}
+	j.informed++
+	j.goal.Feedback(&feedback)
+	j.inform.Reset(feedbackPeriod)
+}
+
+// drop stops working on the job, and returns it.
+func (s *actionServer) drop() *job {
+	j, robot := s.job, s.world.robot
+	s.job = nil
+	j.end.Stop()
+	j.inform.Stop()
+	if robot.course == j.course {
+		robot.course = nil
+	}
+	return j
+}
+
+func (s *actionServer) finish() {
+	j, result := s.drop(), s.typ.Result.New()
+	switch j.verb {
+	case vanish:
+		j.call.outcome = "lost"
+		s.vanish(j.answer)
+	case abort:
+		fillFailure(result)
+		s.fillResult(result, j.answer)
+		j.call.outcome = "aborted"
+		if code, err := result.Field("error_code"); err == nil {
+			j.call.outcome += fmt.Sprint(" with error code ", code.Interface())
+		}
+		j.goal.Abort(&result)
+	default:
+		if j.course != nil && len(j.course.poses) > 0 { // too little time was given to drive there
+			s.world.robot.place(j.course.poses[len(j.course.poses)-1])
+		}
+		s.world.robot.fillSuccess(*j.goal.Request, result)
+		s.fillResult(result, j.answer)
+		j.call.outcome = "succeeded"
+		j.goal.Succeed(&result)
+	}
+}
+
+func (s *actionServer) onCancel(g *serverGoal) {
+	s.world.history.call(deed{cancel, s.name}, *g.Request)
+	j := s.drop()
+	s.world.loop.After(j.stopAfter, func() {
+		j.call.outcome = canceled
+		g.Canceled(nil)
+	})
+}

@@ -1,0 +1,50 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
+
+// A Node is an element of a tree file, and whether a scenario ticked it.
+type Node struct {
+	Pos     btxml.Pos
+	Label   string
+	Reached bool
+}
+
+func label(n *bt.Node) string {
+	if n.Name() == n.ID() {
+		return n.ID()
+	}
+	return fmt.Sprintf("%s %q", n.ID(), n.Name())
+}
+
+func coverageOf(tree *bt.Tree, reached map[*bt.Node]bool) (nodes []Node) {
+	if tree == nil {
+		return nil
+	}
+	for _, n := range tree.Nodes() {
+		nodes = append(nodes, Node{n.Pos(), label(n), reached[n]})
+	}
+	return nodes
+}
+
+// Coverage returns the nodes of every tree that ran, in the order of their files.
+// A subtree that is called from several places counts once.
+func Coverage(results []*Result) []Node {
+	merged := map[btxml.Pos]Node{}
+	for _, result := range results {
+		for _, n := range result.nodes {
+			n.Reached = n.Reached || merged[n.Pos].Reached
+			merged[n.Pos] = n
+		}
+	}
+	return slices.SortedFunc(maps.Values(merged), func(a, b Node) int {
+		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Pos.Column, b.Pos.Column))
+	})
+}

@@ -1,0 +1,199 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
+)
+
+// An order follows the expected calls through the actual ones, which may have others in between.
+type order struct {
+	world    *world
+	matched  int
+	since    time.Duration // when the last match was
+	patterns map[int]pattern
+	nearMiss string // the first call that differs from the next expected one only in its fields
+}
+
+func (o *order) see(call *entry, message dynamic.Value) {
+	expected := o.world.expect.calls
+	if o.matched == len(expected) || expected[o.matched].deed != call.deed {
+		return
+	}
+	if wrong := o.patternOf(o.matched).mismatch(message); wrong != "" {
+		o.nearMiss = cmp.Or(o.nearMiss, fmt.Sprintf("the one at %s has %s", seconds(call.at), wrong))
+		return
+	}
+	o.matched, o.since, o.nearMiss = o.matched+1, call.at, ""
+}
+
+// patternOf reads the fields of an expected call, once the tree has shown its type.
+func (o *order) patternOf(index int) pattern {
+	w, call := o.world, o.world.expect.calls[index]
+	if _, read := o.patterns[index]; !read && !yamlnode.IsNull(call.fields) && w.outputs[call.endpoint] != nil {
+		o.patterns[index] = w.pattern(w.outputs[call.endpoint], ".", call.key, call.fields)
+	}
+	return o.patterns[index]
+}
+
+// A judge gathers the differences between a run and what was expected of it.
+type judge struct {
+	*trial
+	failures []Failure
+}
+
+func (j *judge) fail(n *yaml.Node, expected, actual string) {
+	pos := j.Pos
+	if n != nil {
+		pos = j.problems.Pos(n)
+	}
+	j.failures = append(j.failures, Failure{Pos: pos, Expected: expected, Actual: actual})
+}
+
+func (t *trial) judge(result *Result) {
+	j := &judge{trial: t}
+	result.RobotTime = t.history.now()
+	if t.over() {
+		j.ending()
+		j.leftovers()
+	} else {
+		j.stuck()
+	}
+	j.calls()
+	j.blackboard()
+	result.Failures, result.Timeline = j.failures, t.history.lines()
+	result.nodes = coverageOf(t.tree, t.reached)
+}
+
+func (j *judge) stuck() {
+	actual := "it is stuck"
+	if j.ticks > maxInstantTicks {
+		actual = fmt.Sprintf("it woke itself %d times at %s, and is stuck", maxInstantTicks, seconds(j.lastTick))
+	}
+	var running []string
+	for _, n := range j.treeNodes() {
+		if isRunning(n) && !slices.ContainsFunc(n.Children(), isRunning) {
+			running = append(running, fmt.Sprintf("%s (%s)", label(n), n.Pos()))
+		}
+	}
+	if len(running) == 0 {
+		actual = "a goal is yet to be sent or answered"
+	} else {
+		actual += ", running " + strings.Join(running, " and ")
+	}
+	j.fail(nil, fmt.Sprintf("the tree to end within %v", j.timeout), actual)
+}
+
+func isRunning(n *bt.Node) bool { return n.Status() == bt.Running }
+
+// treeNodes is empty if the navigator refused the goal.
+func (t *trial) treeNodes() []*bt.Node {
+	if t.tree == nil {
+		return nil
+	}
+	return t.tree.Nodes()
+}
+
+func (j *judge) ending() {
+	e, end := j.expect, j.trial.ending
+	actual := end.result + " at " + seconds(j.endedAt)
+	if reason := cmp.Or(end.reason, j.outcome.Explain()); reason != "" {
+		actual += ": " + reason
+	}
+	j.history.note("result: %s", end.result)
+	switch {
+	case j.outcome.Verdict == runner.Faulted: // never what a failure was meant to test
+		j.fail(e.result, "no node to fault", j.outcome.Explain())
+	case j.tree == nil && end.result == failure:
+		j.fail(e.result, "the navigator to run the tree", actual)
+	case e.result != nil && flow(e.result) != end.result:
+		j.fail(e.result, flow(e.result), actual)
+	}
+	if n := j.outcome.Node; e.failedNode != nil && (n == nil || !isCalled(n, yamlnode.Resolve(e.failedNode).Value)) {
+		j.fail(e.failedNode, flow(e.failedNode)+" to decide the failure", actual)
+	}
+	if e.errorCode != nil && e.code != end.code {
+		j.fail(e.errorCode, fmt.Sprint("error code ", e.code), fmt.Sprint("error code ", end.code))
+	}
+	if e.time != nil && !e.took.holds(j.endedAt) {
+		j.fail(e.time, "the result at "+e.took.text, "at "+j.endedAt.String())
+	}
+	if j.played < len(j.events) {
+		next := j.events[j.played]
+		j.fail(next.source, fmt.Sprintf("the tree to be running at %v, when this happens", next.at), actual)
+	}
+}
+
+func isCalled(n *bt.Node, name string) bool { return n.ID() == name || n.Name() == name }
+
+// leftovers lets the last cancels arrive, and objects to a goal that gets none.
+func (j *judge) leftovers() {
+	j.loop.RunFor(0)
+	for _, name := range slices.Sorted(maps.Keys(j.servers)) {
+		if !j.loop.Await(settleTime, func() bool { return !j.servers[name].busy() }) {
+			j.fail(nil, "no goal to outlive the tree", name+" still has one")
+		}
+	}
+}
+
+func (j *judge) calls() {
+	if o, calls := j.order, j.expect.calls; o.matched < len(calls) {
+		missing := calls[o.matched]
+		expected := "the call " + missing.String()
+		if !yamlnode.IsNull(missing.fields) {
+			expected += " with " + flow(missing.fields)
+		}
+		if o.matched > 0 {
+			expected += fmt.Sprintf(", after %s at %s", calls[o.matched-1], seconds(o.since))
+		}
+		j.fail(missing.key, expected, cmp.Or(o.nearMiss, "there is none"))
+	}
+	for _, c := range j.expect.counts {
+		if count := j.history.counts[c.deed]; !c.count.holds(count) {
+			j.fail(c.key, fmt.Sprintf("a count of %s for %s", c.count.text, c.deed), strconv.Itoa(count))
+		}
+	}
+}
+
+func (j *judge) blackboard() {
+	if j.tree == nil {
+		return
+	}
+	for _, pair := range j.expect.blackboard {
+		entry, set := j.tree.Blackboard().View(pair.Name)
+		expected := fmt.Sprintf("{%s} to be %s", pair.Name, flow(pair.Value))
+		switch unset := yamlnode.IsNull(pair.Value); {
+		case unset && set:
+			j.fail(pair.Key, fmt.Sprintf("{%s} to have no value", pair.Name), bt.Summarize(entry.Value))
+		case unset:
+		case !set:
+			j.fail(pair.Key, expected, "it has no value")
+		default:
+			if wrong := j.entryMismatch(pair, entry.Value); wrong != "" {
+				j.fail(pair.Key, expected, wrong)
+			}
+		}
+	}
+}
+
+// flow writes a value of the scenario on one line.
+func flow(n *yaml.Node) string {
+	bare := *yamlnode.Resolve(n)
+	if bare.Kind == yaml.ScalarNode {
+		return bare.Value
+	}
+	bare.Style, bare.Anchor, bare.HeadComment, bare.LineComment, bare.FootComment = yaml.FlowStyle, "", "", "", ""
+	text, _ := yaml.Marshal(&bare) // it was parsed, so it can be written
+	return strings.Join(strings.Fields(string(text)), " ")
+}

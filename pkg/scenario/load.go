@@ -1,0 +1,238 @@
+package scenario
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bt-navigator/bt_navigator/internal/textfile"
+	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
+)
+
+const defaultTimeout = 10 * time.Minute
+
+// worldKeys may be in an event, and setUpKeys at the top of a file or in a scenario.
+func worldKeys() []string {
+	return []string{"goal", "goals", "robot", "servers", "topics", "blackboard"}
+}
+
+func setUpKeys() []string {
+	return append(worldKeys(), "tree", "distro", "nodes", "interfaces", "params_file", "parameters", "timeout")
+}
+
+// A reader reads one scenario file.
+type reader struct{ yamlnode.Reader }
+
+// keys are the values of a mapping, by name.
+type keys = map[string]*yaml.Node
+
+// Load reads a file, and returns each of its scenarios once for each of its
+// distributions. The error is a btxml.Diagnostics with every problem. The names
+// of servers, topics and fields are checked by Run, since the tree gives them.
+func (c Config) Load(file string) ([]*Scenario, error) {
+	r := &reader{yamlnode.Reader{File: file}}
+	top := r.Known(r.Pairs(r.Document(), "a tree and its scenarios"), append(setUpKeys(), "scenarios")...)
+	shared := Scenario{config: c, nodeFiles: c.NodeFiles, timeout: defaultTimeout, events: []event{{}}}
+	r.setUp(&shared, top)
+	sharedDistros := r.distros(top["distro"], []distro.Distro{c.defaultDistro()})
+
+	var scenarios []*Scenario
+	for _, pair := range r.Pairs(top["scenarios"], "scenarios by name") {
+		own := r.Known(r.Pairs(pair.Value, "a scenario"), append(setUpKeys(), "at", "expect")...)
+		s := r.scenario(shared, pair, own)
+		distros := r.distros(own["distro"], sharedDistros)
+		if c.Distro != 0 {
+			distros = []distro.Distro{c.Distro}
+		}
+		for _, d := range distros {
+			onDistro := s
+			onDistro.Distro = d
+			scenarios = append(scenarios, &onDistro)
+		}
+	}
+	if len(scenarios) == 0 && len(r.Problems) == 0 {
+		r.Problems.Errorf(btxml.Pos{File: file}, `there are no scenarios: list them by name under "scenarios"`)
+	}
+	if err := r.err(); err != nil {
+		return nil, err
+	}
+	return scenarios, nil
+}
+
+// err returns the problems so far. One that several scenarios share is listed once.
+func (r *reader) err() error {
+	if len(r.Problems) == 0 {
+		return nil
+	}
+	return slices.Compact(r.Problems.Sorted())
+}
+
+func (c Config) defaultDistro() distro.Distro {
+	if sourced, err := distro.Parse(c.getenv("ROS_DISTRO")); err == nil {
+		return sourced
+	}
+	return slices.Max(distro.All())
+}
+
+func (r *reader) distros(n *yaml.Node, fallback []distro.Distro) (distros []distro.Distro) {
+	if n == nil {
+		return fallback
+	}
+	var names []string
+	for _, d := range distro.All() {
+		names = append(names, d.String())
+	}
+	for _, item := range r.oneOrMore(n) {
+		name, ok := r.choice(item, "distribution", append(names, "all")...)
+		if name == "all" {
+			return distro.All()
+		}
+		if ok {
+			distros = append(distros, distro.All()[slices.Index(names, name)])
+		}
+	}
+	return distros
+}
+
+// scenario reads a scenario over what the top of the file gives.
+func (r *reader) scenario(s Scenario, pair yamlnode.Pair, own keys) Scenario {
+	before := len(r.Problems)
+	s.Name, s.Pos, s.events = pair.Name, r.Pos(pair.Key), slices.Clone(s.events)
+	r.setUp(&s, own)
+	for _, timed := range r.Pairs(own["at"], "times such as 5s, each with what happens then") {
+		s.events = append(s.events, r.event(&s, timed))
+	}
+	slices.SortStableFunc(s.events, func(a, b event) int { return cmp.Compare(a.at, b.at) })
+	s.expect = r.expectation(&s, own["expect"])
+	switch {
+	case len(r.Problems) > before: // a misspelt key would be reported twice
+	case s.Tree == "" && !s.navigates():
+		r.Errorf(pair.Key, `there is nothing to run: name a "tree", or give the default tree a "goal"`)
+	case s.expect.isEmpty():
+		r.Errorf(pair.Key, `%q asserts nothing: add "expect: {result: success}", or what else must hold`, s.Name)
+	}
+	return s
+}
+
+func (r *reader) setUp(s *Scenario, values keys) {
+	if n := values["tree"]; n != nil {
+		s.Tree = r.path(n)
+	}
+	s.nodeFiles = slices.Concat(s.nodeFiles, r.paths(values["nodes"]))
+	s.interfaces = slices.Concat(s.interfaces, r.paths(values["interfaces"]))
+	if n := values["params_file"]; n != nil {
+		s.fromFile = r.paramsFile(n)
+	}
+	s.parameters = slices.Concat(s.parameters, r.parameters(values["parameters"]))
+	if n := values["timeout"]; n != nil {
+		s.timeout = r.duration(n)
+	}
+	r.world(&s.events[0], values)
+}
+
+// world adds to an event. Of two entries with one name, the later counts.
+func (r *reader) world(e *event, values keys) {
+	if n := values["robot"]; n != nil {
+		e.robot = new(r.pose(n))
+	}
+	switch one, many := values["goal"], values["goals"]; {
+	case one != nil && many != nil:
+		r.Errorf(many, `give "goal" or "goals", not both`)
+	case one != nil:
+		e.goal = &goal{poses: []pose{r.pose(one)}}
+	case many != nil:
+		e.goal = &goal{through: true}
+		for _, item := range r.oneOrMore(many) {
+			e.goal.poses = append(e.goal.poses, r.pose(item))
+		}
+	}
+	e.servers = slices.Clip(e.servers)
+	for _, pair := range r.endpoints(values["servers"], "servers by name, each with its answers") {
+		e.servers = append(e.servers, r.script(pair))
+	}
+	e.topics = slices.Concat(e.topics, r.endpoints(values["topics"], "topics by name, each with a message"))
+	e.blackboard = slices.Concat(e.blackboard, r.Pairs(values["blackboard"], "keys, each with a value"))
+}
+
+func (r *reader) event(s *Scenario, timed yamlnode.Pair) event {
+	e := event{at: r.duration(timed.Key), source: timed.Key}
+	values := r.Known(r.wordOrPairs(timed.Value, "what happens"), append(worldKeys(), "call", "cancel")...)
+	r.world(&e, values)
+	if n := values["call"]; n != nil {
+		e.calls = withoutSlashes(r.wordOrPairs(n, "a service of the tree"))
+	}
+	if n, given := values["cancel"]; given {
+		e.cancel = r.flag(n)
+	}
+	if first := s.events[0].goal; e.goal != nil && (first == nil || first.through != e.goal.through) {
+		r.Errorf(timed.Key, `a new goal must be of the kind that the scenario starts with: "goal" or "goals"`)
+	}
+	return e
+}
+
+// endpoints reads a mapping whose keys are ROS names.
+func (r *reader) endpoints(n *yaml.Node, what string) []yamlnode.Pair {
+	return withoutSlashes(r.Pairs(n, what))
+}
+
+func withoutSlashes(pairs []yamlnode.Pair) []yamlnode.Pair {
+	for i := range pairs {
+		pairs[i].Name = relative(pairs[i].Name)
+	}
+	return pairs
+}
+
+// relative drops the slash from a ROS name. Every node is in the root namespace, so it makes no difference.
+func relative(name string) string { return strings.TrimPrefix(name, "/") }
+
+// path reads the name of a file or folder that must exist, relative to the scenario file.
+func (r *reader) path(n *yaml.Node) string {
+	path, ok := r.Text(n, "a path")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(r.File), path)
+	}
+	if _, err := os.Stat(path); ok && err != nil {
+		r.Errorf(n, "%s: %v", path, textfile.Cause(err))
+	}
+	return path
+}
+
+func (r *reader) paths(n *yaml.Node) (paths []string) {
+	for _, item := range r.oneOrMore(n) {
+		paths = append(paths, r.path(item))
+	}
+	return paths
+}
+
+func (r *reader) paramsFile(n *yaml.Node) []param.Override {
+	before := len(r.Problems)
+	overrides, err := param.ReadFile(r.path(n))
+	if err != nil && len(r.Problems) == before {
+		r.Errorf(n, "%v", err)
+	}
+	return overrides
+}
+
+func (r *reader) parameters(n *yaml.Node) (parameters []parameter) {
+	for _, pair := range r.Pairs(n, "parameters by name") {
+		var override param.Override
+		text, err := yaml.Marshal(yamlnode.Resolve(pair.Value))
+		if err == nil {
+			override, err = param.ParseAssignment(pair.Name + ":=" + string(text))
+		}
+		if err != nil {
+			r.Errorf(pair.Value, "%v", err)
+		}
+		override.Source = r.Pos(pair.Key).String()
+		parameters = append(parameters, parameter{override, pair.Key})
+	}
+	return parameters
+}

@@ -1,0 +1,145 @@
+package scenario
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+)
+
+const (
+	// tolerance is relative, and forgives a trip through a float32.
+	tolerance = 1e-6
+	// poseTolerance, in metres and radians, lets people write a yaw as 1.57.
+	poseTolerance = 0.01
+)
+
+// A pattern is what some fields of a message must be.
+type pattern []fieldTest
+
+type fieldTest struct {
+	path dynamic.Path
+	// differs returns the field as text, and whether that is not what was expected.
+	differs func(dynamic.Value) (string, bool)
+}
+
+// pattern reads the expected fields of a message. It may be a part of it, at path.
+func (w *world) pattern(message *dynamic.Type, path string, key, n *yaml.Node) (p pattern) {
+	r := w.problems
+	at, err := message.Path(path)
+	if err != nil {
+		r.Errorf(key, "%v", err)
+		return nil
+	}
+	goType := at.Type().GoType()
+	switch {
+	case isKind(n, yaml.MappingNode) && goType.Kind() == reflect.Struct:
+		for _, pair := range r.Pairs(n, "fields") {
+			p = append(p, w.pattern(message, strings.TrimLeft(path+"."+pair.Name, "."), pair.Key, pair.Value)...)
+		}
+		return p
+	case isKind(n, yaml.SequenceNode) && goType == reflect.TypeFor[geometry_msgs.PoseStamped]():
+		return pattern{{at, differsFromPose(r.pose(n))}}
+	case isKind(n, yaml.SequenceNode) && (goType.Kind() == reflect.Slice || goType.Kind() == reflect.Array):
+		items, _ := r.List(n, "a list")
+		p = pattern{{at, func(got dynamic.Value) (string, bool) {
+			return fmt.Sprintf("%d items", got.Reflect().Len()), got.Reflect().Len() != len(items)
+		}}}
+		for i, item := range items {
+			p = append(p, w.pattern(message, fmt.Sprintf("%s[%d]", path, i), item, item)...)
+		}
+		return p
+	case yamlnode.IsNull(n):
+		r.Errorf(key, "expected a value for %s, found nothing", path)
+		return nil
+	default:
+		return pattern{{at, differsFrom(w.fill(at.Type().New(), n))}}
+	}
+}
+
+func differsFrom(want dynamic.Value) func(dynamic.Value) (string, bool) {
+	return func(got dynamic.Value) (string, bool) {
+		if d, ok := got.Interface().(builtin_interfaces.Duration); ok {
+			return d.Std().String(), d != want.Interface()
+		}
+		if got.Reflect().CanFloat() {
+			return bt.Summarize(got.Interface()), !near(got.Reflect().Float(), want.Reflect().Float())
+		}
+		return bt.Summarize(got.Interface()), !reflect.DeepEqual(got.Interface(), want.Interface())
+	}
+}
+
+func differsFromPose(want pose) func(dynamic.Value) (string, bool) {
+	return func(value dynamic.Value) (string, bool) {
+		stamped, _ := value.Interface().(geometry_msgs.PoseStamped)
+		got := poseOf(stamped)
+		same := got.distance(want) <= poseTolerance && math.Abs(math.Remainder(got.yaw-want.yaw, 2*math.Pi)) <= poseTolerance
+		return got.String(), !same
+	}
+}
+
+func near(a, b float64) bool {
+	return a == b || math.IsNaN(a) && math.IsNaN(b) || math.Abs(a-b) <= tolerance*max(1, min(math.Abs(a), math.Abs(b)))
+}
+
+// mismatch returns the fields of a message that are not as expected, or "".
+func (p pattern) mismatch(message dynamic.Value) string {
+	var wrong []string
+	for _, test := range p {
+		field, err := message.At(test.path)
+		if err != nil {
+			wrong = append(wrong, err.Error())
+		} else if got, differs := test.differs(field); differs {
+			wrong = append(wrong, strings.TrimPrefix(test.path.String()+": "+got, ".: "))
+		}
+	}
+	return strings.Join(wrong, ", ")
+}
+
+// entryMismatch is mismatch for a value of the blackboard.
+func (w *world) entryMismatch(pair yamlnode.Pair, value any) string {
+	if message, ok := w.asMessage(value); ok {
+		return w.pattern(message.Type(), ".", pair.Key, pair.Value).mismatch(message)
+	}
+	want, _ := w.problems.Text(pair.Value, "a value as text")
+	got, same := fmt.Sprint(value), false
+	switch v := reflect.ValueOf(value); {
+	case v.Type() == reflect.TypeFor[time.Duration]():
+		d, err := time.ParseDuration(want)
+		same = err == nil && int64(d) == v.Int()
+	case v.CanFloat():
+		x, err := strconv.ParseFloat(want, 64)
+		same = err == nil && near(x, v.Float())
+	case v.CanInt() || v.CanUint(): // a script keeps true as 1
+		same = map[string]string{"true": "1", "false": "0"}[want] == got
+	}
+	if same || got == want {
+		return ""
+	}
+	return strconv.Quote(bt.Summarize(value))
+}
+
+// asMessage wraps a struct of msgs/.
+func (w *world) asMessage(value any) (dynamic.Value, bool) {
+	for _, in := range msgs.Catalog() {
+		if len(in.Parts) != 1 || in.Parts[0] != reflect.TypeOf(value) {
+			continue
+		}
+		if typ, err := w.types.Message(in.Name); err == nil {
+			message := typ.New()
+			return message, message.Set(value) == nil
+		}
+	}
+	return dynamic.Value{}, false
+}

@@ -1,0 +1,57 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
+
+// A long timeline is shown by its ends.
+const timelineHead, timelineTail = 25, 15
+
+// A Result is how one scenario went.
+type Result struct {
+	*Scenario
+	// Invalid says what is wrong with the scenario or its tree. The rest then means nothing.
+	Invalid   error
+	Failures  []Failure
+	Timeline  []string // the tree's calls, and in brackets what the scenario did
+	RobotTime time.Duration
+	Elapsed   time.Duration
+
+	nodes []Node
+}
+
+// A Failure is a difference between what a scenario expects and what happened.
+type Failure struct {
+	Pos              btxml.Pos
+	Expected, Actual string
+}
+
+func (f Failure) String() string {
+	return fmt.Sprintf("%s:\n  expected: %s\n  actual:   %s", f.Pos, btxml.Printable(f.Expected), btxml.Printable(f.Actual))
+}
+
+// Err returns nil if the scenario passed, and otherwise all that there is to know.
+func (r *Result) Err() error {
+	if r.Invalid != nil || len(r.Failures) == 0 {
+		return r.Invalid
+	}
+	var lines []string
+	for _, f := range r.Failures {
+		lines = append(lines, f.String())
+	}
+	timeline := r.Timeline
+	if hidden := len(timeline) - timelineHead - timelineTail; hidden > 1 {
+		gap := fmt.Sprintf("%9s  %d more lines", "…", hidden)
+		timeline = slices.Concat(timeline[:timelineHead], []string{gap}, timeline[timelineHead+hidden:])
+	}
+	if len(timeline) > 0 {
+		lines = append(append(lines, "what happened:"), timeline...)
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}

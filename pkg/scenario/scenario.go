@@ -1,0 +1,117 @@
+// Package scenario tests behavior trees in virtual time, with no ROS.
+//
+// A scenario scripts the world around a tree and states what must happen:
+//
+//	goal: [4, 0]
+//	scenarios:
+//	  gives up on a goal outside the map:
+//	    servers:
+//	      compute_path_to_pose: {abort: GOAL_OUTSIDE_MAP}
+//	    expect:
+//	      result: failure
+//	      counts: {follow_path: 0}
+//
+// The navigator, the nodes and their action clients are the real ones. See
+// docs/testing-trees.md for the format.
+package scenario
+
+import (
+	"fmt"
+	"iter"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+// Config is what scenarios do not say themselves.
+type Config struct {
+	NodeSets  []rosaction.NodeSet
+	NodeFiles []string // of declared nodes, beside those that a scenario names
+	// Distro, unless zero, replaces the distributions that scenarios name.
+	Distro distro.Distro
+	// Parameters override those of a scenario's params_file.
+	Parameters []param.Override
+	// LoadPlugin is as in navigator.Config.
+	LoadPlugin func(name string) (rosaction.NodeSet, error)
+	// Getenv gives ROS_DISTRO and AMENT_PREFIX_PATH. If it is nil, neither is set.
+	Getenv func(name string) string
+}
+
+func (c Config) getenv(name string) string {
+	if c.Getenv == nil {
+		return ""
+	}
+	return c.Getenv(name)
+}
+
+// A Scenario is one test of one tree on one distribution.
+type Scenario struct {
+	Name   string
+	Pos    btxml.Pos
+	Distro distro.Distro
+	// Tree is the path of the tree. It is empty for the navigator's default.
+	Tree string
+
+	config     Config
+	nodeFiles  []string
+	interfaces []string
+	fromFile   []param.Override
+	parameters []parameter
+	timeout    time.Duration
+	events     []event // in order of time; the first is the set-up
+	expect     expectation
+}
+
+// String names the scenario and its distribution.
+func (s *Scenario) String() string {
+	if s.Distro == 0 {
+		return s.Name
+	}
+	return fmt.Sprintf("%s (%s)", s.Name, s.Distro)
+}
+
+// navigates reports whether the tree runs in the navigator, rather than on its own.
+func (s *Scenario) navigates() bool { return s.events[0].goal != nil }
+
+// An event is what changes at one moment. Its messages stay YAML until the tree shows their types.
+type event struct {
+	at         time.Duration
+	source     *yaml.Node
+	robot      *pose
+	servers    []script
+	topics     []yamlnode.Pair
+	blackboard []yamlnode.Pair
+	calls      []yamlnode.Pair // of services that the tree offers
+	goal       *goal
+	cancel     bool
+}
+
+// A goal is for navigate_to_pose, or else for navigate_through_poses.
+type goal struct {
+	poses   []pose
+	through bool
+}
+
+type parameter struct {
+	param.Override
+	key *yaml.Node
+}
+
+// Cases yields the name of each scenario of a file, and a function that runs it.
+// It makes a Config a bttest.Suite.
+func (c Config) Cases(file string) (iter.Seq2[string, func() error], error) {
+	scenarios, err := c.Load(file)
+	return func(yield func(string, func() error) bool) {
+		for _, s := range scenarios {
+			if !yield(s.String(), func() error { return s.Run().Err() }) {
+				return
+			}
+		}
+	}, err
+}

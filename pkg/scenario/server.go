@@ -1,0 +1,143 @@
+package scenario
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+)
+
+// A server is an action or service server that follows a script.
+type server struct {
+	playback
+	world  *world
+	name   string
+	node   *ros.Node
+	listen func() error  // offers it on node
+	action *actionServer // nil for a service
+}
+
+// serve makes the server for a client, unless it is there.
+func (w *world) serve(name, typeName string) error {
+	name, isAction := strings.CutSuffix(name, sendGoalSuffix)
+	if w.servers[name] != nil || strings.Contains(name, actionInfix) {
+		return nil
+	}
+	s := &server{world: w, name: name}
+	var check func(answer)
+	if isAction {
+		typ, err := w.types.Action(strings.TrimSuffix(typeName, "_SendGoal"))
+		if err != nil {
+			return w.missingType(name, err)
+		}
+		s.action = &actionServer{server: s, typ: typ}
+		w.outputs[name], s.listen, check = typ.Goal.New().Type(), s.action.listen, s.action.check
+	} else {
+		typ, err := w.types.Service(typeName)
+		if err != nil {
+			return w.missingType(name, err)
+		}
+		service := serviceServer{s, typ}
+		w.outputs[name], s.listen, check = typ.Request.New().Type(), service.listen, service.check
+	}
+	w.servers[name] = s
+	s.readScripts(check)
+	return s.start()
+}
+
+// readScripts checks all that the scenario has for the server, and takes up the script that holds now.
+func (s *server) readScripts(check func(answer)) {
+	for _, e := range s.world.events {
+		for _, script := range e.servers {
+			if script.Name != s.name {
+				continue
+			}
+			for _, a := range script.answers {
+				check(a)
+			}
+			if e.at <= s.world.history.now() {
+				s.playback = playback{answers: script.answers}
+			}
+		}
+	}
+}
+
+func (s *server) start() (err error) {
+	if s.node, err = s.world.newNode(); err != nil {
+		return err
+	}
+	return s.listen()
+}
+
+// busy reports whether a goal is running that a new one would update.
+func (s *server) busy() bool { return s.action != nil && s.action.job != nil }
+
+// vanish ends the server as a crash does.
+func (s *server) vanish(a answer) {
+	w := s.world
+	if !w.graph.Kill(s.node.FullName()) {
+		return
+	}
+	w.history.note("%s vanishes", s.name)
+	if a.away != nil {
+		w.loop.After(*a.away, func() {
+			w.history.note("%s is back", s.name)
+			w.report(s.start())
+		})
+	}
+}
+
+// fill writes what a scenario gives, if anything, over a message. It reads the
+// YAML anew each time, so that no limit on one reading can end a long run.
+func (w *world) fill(message dynamic.Value, fields *yaml.Node) dynamic.Value {
+	if !yamlnode.IsNull(fields) {
+		w.problems.Problems = append(w.problems.Problems, message.SetYAML(w.Pos.File, fields)...)
+	}
+	return message
+}
+
+type serviceServer struct {
+	*server
+	typ rosidl.Service[dynamic.Value, dynamic.Value]
+}
+
+func (s serviceServer) check(a answer) {
+	if a.verb == abort || a.verb == reject || len(a.feedback) > 0 || cmp.Or(a.acceptAfter, a.stopAfter) != 0 {
+		s.world.problems.Errorf(a.source, `%s is a service, which can only succeed, hang or vanish; `+
+			`to refuse, give its response, as in "succeed: {success: false}"`, s.name)
+		return
+	}
+	s.world.fill(s.typ.Response.New(), a.fields)
+}
+
+func (s serviceServer) listen() error {
+	_, err := ros.Serve(s.node, s.typ, s.name, s.onRequest)
+	return err
+}
+
+func (s serviceServer) onRequest(request *dynamic.Value, reply func(*dynamic.Value)) {
+	w, a := s.world, s.next()
+	call := w.history.call(deed{endpoint: s.name}, *request)
+	var after time.Duration
+	if a.after != nil {
+		after = *a.after
+	}
+	switch a.verb {
+	case vanish:
+		w.loop.After(after, func() { s.vanish(a) })
+	case succeed:
+		response := s.typ.Response.New()
+		w.robot.fillSuccess(*request, response)
+		w.fill(response, a.fields)
+		w.loop.After(after, func() {
+			call.outcome = "answered"
+			reply(&response)
+		})
+	}
+}

@@ -1,0 +1,123 @@
+package scenario
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+)
+
+// What Nav2's servers do when a scenario says no more than that they succeed.
+
+const (
+	planningTime = 50 * time.Millisecond
+	actionTime   = time.Second
+	pathSpacing  = 0.1  // metres
+	maxLegPoses  = 2000 // a longer leg is spaced wider
+)
+
+// usualTime returns how long a goal takes, unless it drives the robot.
+func usualTime(request dynamic.Value) time.Duration {
+	switch goal := request.Interface().(type) {
+	case nav2_msgs.ComputePathToPoseGoal, nav2_msgs.ComputePathThroughPosesGoal, nav2_msgs.ComputeRouteGoal, nav2_msgs.SmoothPathGoal:
+		return planningTime
+	case nav2_msgs.WaitGoal:
+		return goal.Time.Std()
+	default:
+		return actionTime
+	}
+}
+
+// courseFor returns the poses that a goal drives the robot through, if it does.
+func (r *robot) courseFor(request dynamic.Value) []pose {
+	switch goal := request.Interface().(type) {
+	case nav2_msgs.FollowPathGoal:
+		return r.fromNearest(posesOf(goal.Path.Poses))
+	case nav2_msgs.NavigateToPoseGoal:
+		return []pose{poseOf(goal.Pose)}
+	case nav2_msgs.NavigateThroughPosesGoal:
+		return posesOf(slices.Concat(goal.PosesList, goal.Poses.Goals))
+	default:
+		return nil
+	}
+}
+
+// fillSuccess makes the result, response or feedback that goes with a request a usable one.
+func (r *robot) fillSuccess(request, reply dynamic.Value) {
+	setIfThere(reply, "success", "true")
+	switch out := reply.Reflect().Addr().Interface().(type) {
+	case *nav2_msgs.ComputePathToPoseResult:
+		goal, _ := request.Interface().(nav2_msgs.ComputePathToPoseGoal)
+		out.Path = r.plan(goal.UseStart, goal.Start, goal.Goal)
+	case *nav2_msgs.ComputePathThroughPosesResult:
+		goal, _ := request.Interface().(nav2_msgs.ComputePathThroughPosesGoal)
+		out.Path = r.plan(goal.UseStart, goal.Start, slices.Concat(goal.GoalsList, goal.Goals.Goals)...)
+	case *nav2_msgs.ComputeRouteResult:
+		goal, _ := request.Interface().(nav2_msgs.ComputeRouteGoal)
+		out.Path = r.plan(goal.UseStart, goal.Start, goal.Goal)
+		out.Route = routeAlong(out.Path)
+	case *nav2_msgs.ComputeAndTrackRouteFeedback:
+		goal, _ := request.Interface().(nav2_msgs.ComputeAndTrackRouteGoal)
+		out.Path = r.plan(goal.UseStart, goal.Start, goal.Goal)
+		out.Route = routeAlong(out.Path)
+	case *nav2_msgs.SmoothPathResult:
+		goal, _ := request.Interface().(nav2_msgs.SmoothPathGoal)
+		out.Path, out.WasCompleted = goal.Path, true
+	case *nav2_msgs.IsPathValidResponse:
+		asked, _ := request.Interface().(nav2_msgs.IsPathValidRequest)
+		out.IsValid = len(asked.Path.Poses) > 0
+	case *nav2_msgs.GetCostsResponse:
+		asked, _ := request.Interface().(nav2_msgs.GetCostsRequest)
+		out.Costs = make([]float32, len(asked.Poses))
+	}
+}
+
+// hasUsualFeedback reports whether an action is of no use without feedback.
+func hasUsualFeedback(request dynamic.Value) bool {
+	_, tracksRoute := request.Interface().(nav2_msgs.ComputeAndTrackRouteGoal)
+	return tracksRoute
+}
+
+// fillFailure makes a result say that its goal failed, for no known reason.
+func fillFailure(result dynamic.Value) {
+	setIfThere(result, "success", "false")
+	setIfThere(result, "error_code", "UNKNOWN")
+}
+
+func setIfThere(message dynamic.Value, name, text string) {
+	if field, err := message.Field(name); err == nil {
+		_ = field.SetText(text) // a field of that name but another type keeps its default
+	}
+}
+
+// plan returns straight lines from the start, or else from the robot, through the goals.
+func (r *robot) plan(useStart bool, start geometry_msgs.PoseStamped, goals ...geometry_msgs.PoseStamped) nav_msgs.Path {
+	from := r.pose
+	if useStart {
+		from = poseOf(start)
+	}
+	path := nav_msgs.Path{Header: r.header()}
+	for _, to := range posesOf(goals) {
+		steps := min(math.Ceil(from.distance(to)/pathSpacing), maxLegPoses)
+		for step := 0.0; step < steps; step++ {
+			path.Poses = append(path.Poses, from.toward(to, step/steps).stamped(path.Header))
+		}
+		from = to
+	}
+	path.Poses = append(path.Poses, from.stamped(path.Header))
+	return path
+}
+
+// routeAlong returns a route of one edge, between the ends of a path.
+func routeAlong(path nav_msgs.Path) nav2_msgs.Route {
+	start, end := path.Poses[0].Pose.Position, path.Poses[len(path.Poses)-1].Pose.Position
+	return nav2_msgs.Route{
+		Header: path.Header,
+		Nodes:  []nav2_msgs.RouteNode{{Nodeid: 1, Position: start}, {Nodeid: 2, Position: end}},
+		Edges:  []nav2_msgs.RouteEdge{{Edgeid: 3, Start: start, End: end}},
+	}
+}

@@ -1,0 +1,189 @@
+package scenario
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
+)
+
+// A subject runs the tree under test, and gives the trial an ending for each goal.
+type subject interface {
+	// begin starts the tree, or gives it a new goal.
+	begin(*goal) error
+	cancel() error
+	close() error
+}
+
+// An ending is how a goal ended.
+type ending struct {
+	result string
+	code   int
+	reason string
+}
+
+func (t *trial) nodeSets() []rosaction.NodeSet {
+	return append(slices.Clone(t.config.NodeSets), declared.LoadWith(t.config.getenv, t.nodeFiles...))
+}
+
+func (t *trial) files() btxml.Options {
+	return btxml.Options{PackageDir: btxml.AmentPackageDir(t.config.getenv("AMENT_PREFIX_PATH"))}
+}
+
+// A navigation is the navigator, with the trial as its client.
+type navigation struct {
+	*trial
+	navigator *navigator.Navigator
+	latest    rosidl.GoalID
+}
+
+func (g *goal) action() string {
+	if g.through {
+		return "navigate_through_poses"
+	}
+	return "navigate_to_pose"
+}
+
+func newNavigation(t *trial) (_ subject, err error) {
+	n := &navigation{trial: t}
+	n.navigator, err = navigator.New(navigator.Config{
+		Node: t.tested, NodeSets: t.nodeSets(), LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.files(),
+		Watchers: []navigator.WatcherFactory{func(navigator.Host) (runner.Watcher, error) { return t, nil }},
+		Only:     t.events[0].goal.action(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	started := false
+	n.navigator.Start(func(cause error) { started, err = true, cause })
+	t.loop.Await(settleTime, func() bool { return started })
+	return n, err
+}
+
+func (n *navigation) begin(g *goal) error {
+	goals := nav_msgs.Goals{Header: n.robot.header()}
+	for _, p := range g.poses {
+		goals.Goals = append(goals.Goals, p.stamped(goals.Header))
+	}
+	if g.through {
+		return sendGoal(n, nav2_msgs.NavigateThroughPosesAction(), g.action(), nav2_msgs.NavigateThroughPosesGoal{Poses: goals, PosesList: goals.Goals},
+			func(r nav2_msgs.NavigateThroughPosesResult) ending {
+				return ending{code: int(r.ErrorCode), reason: r.ErrorMsg}
+			})
+	}
+	return sendGoal(n, nav2_msgs.NavigateToPoseAction(), g.action(), nav2_msgs.NavigateToPoseGoal{Pose: goals.Goals[0]},
+		func(r nav2_msgs.NavigateToPoseResult) ending {
+			return ending{code: int(r.ErrorCode), reason: r.ErrorMsg}
+		})
+}
+
+func sendGoal[G, F, R any](n *navigation, action rosidl.Action[G, F, R], name string, goal G, read func(R) ending) error {
+	id := n.node.NewUUID()
+	n.latest = id
+	onResult := func(response *rosidl.GetResultResponse[R]) {
+		end := read(response.Result)
+		switch response.Status {
+		case action_msgs.GoalStatusStatusSucceeded:
+			end.result = success
+		case action_msgs.GoalStatusStatusCanceled:
+			end.result = canceled
+		default:
+			end.result = failure
+		}
+		if id == n.latest {
+			n.ended(end)
+		}
+	}
+	return send(n.world, action.SendGoal(), name+sendGoalSuffix, rosidl.SendGoalRequest[G]{GoalID: id, Goal: goal}, func(*rosidl.SendGoalResponse) {
+		n.report(send(n.world, action.GetResult(), name+actionInfix+"get_result", rosidl.GetResultRequest{GoalID: id}, onResult))
+	})
+}
+
+func (n *navigation) cancel() error {
+	name := n.events[0].goal.action() + actionInfix + "cancel_goal"
+	return send(n.world, action_msgs.CancelGoalService(), name, action_msgs.CancelGoalRequest{}, func(*action_msgs.CancelGoalResponse) {})
+}
+
+func (n *navigation) close() error {
+	stopped := false
+	n.navigator.Stop(func() { stopped = true })
+	if !n.loop.Await(settleTime, func() bool { return stopped }) {
+		return errors.New("the navigator did not stop")
+	}
+	return nil
+}
+
+// A solo is a tree on its own, as under the run command.
+type solo struct {
+	*trial
+	env    *rosaction.Env
+	runner *runner.Runner
+	built  *bt.Tree
+}
+
+func newSolo(t *trial) (subject, error) {
+	s := &solo{trial: t}
+	s.env = rosaction.NewEnv(rosaction.EnvConfig{Distro: t.Distro, Connect: t.connect, Settings: t.robot.settings})
+	s.runner = runner.New(runner.Config{Loop: t.loop, Period: t.robot.settings.LoopDuration})
+	s.runner.Watch(t)
+	s.env.SetInterrupt(s.runner.Stopping)
+	nodeFiles, err := navigator.ReadNodeFiles(t.tested)
+	if err != nil {
+		return s, err
+	}
+	registry, err := navigator.NewRegistry(s.env, append(t.nodeSets(), declared.LoadWith(t.config.getenv, nodeFiles...)))
+	if err != nil {
+		return s, err
+	}
+	doc, err := btxml.ReadFile(t.Tree, t.files())
+	if err != nil {
+		return s, err
+	}
+	s.built, err = registry.Build(doc, bt.Options{
+		Blackboard: bt.NewBlackboard(), Clock: t.tested.Clock(), Wake: s.runner.Wake, DefaultFormat: navigator.DefaultFormat(t.Distro),
+	})
+	t.loop.RunFor(0) // lets the clients find their servers
+	return s, err
+}
+
+func (s *solo) begin(*goal) error {
+	s.env.NextMission()
+	s.runner.Start(runner.Run{Tree: s.built, Goal: s.Name}, func(outcome runner.Outcome) {
+		s.env.WhenSettled(func(err error) {
+			end := ending{result: failure}
+			switch {
+			case err != nil:
+				end.reason = err.Error()
+			case outcome.Verdict == runner.Succeeded:
+				end.result = success
+			case outcome.Verdict == runner.Canceled:
+				end.result = canceled
+			}
+			s.ended(end)
+		})
+	})
+	return nil
+}
+
+func (s *solo) cancel() error {
+	s.runner.Stop(runner.Canceled, nil)
+	return nil
+}
+
+func (s *solo) close() error {
+	s.runner.Stop(runner.Aborted, nil)
+	s.loop.Await(settleTime, func() bool { return !s.runner.Running() })
+	if s.built != nil {
+		s.built.Close()
+	}
+	return s.env.Close()
+}

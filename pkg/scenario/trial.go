@@ -1,0 +1,223 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
+)
+
+const (
+	// settleTime bounds the start and the end of a run.
+	settleTime = time.Minute
+	// maxInstantTicks ends a tree that keeps waking itself, since virtual time would never pass.
+	maxInstantTicks = 100_000
+)
+
+// A trial is one run of a scenario. It is the runner.Watcher of the tree.
+type trial struct {
+	*world
+	tested    *ros.Node
+	subject   subject
+	order     order
+	played    int             // events
+	unwritten []yamlnode.Pair // blackboard entries that wait for the tree
+
+	tree     *bt.Tree
+	reached  map[*bt.Node]bool
+	outcome  runner.Outcome
+	ending   *ending // of the latest goal; nil while that runs
+	endedAt  time.Duration
+	lastTick time.Duration
+	ticks    int // at lastTick
+}
+
+// Run plays the scenario. It shares nothing with other runs, except through the node sets.
+func (s *Scenario) Run() *Result {
+	result := &Result{Scenario: s}
+	start := time.Now()
+	t, err := newTrial(s)
+	if err == nil {
+		err = errors.Join(t.run(result), t.close())
+	}
+	result.Invalid, result.Elapsed = err, time.Since(start)
+	return result
+}
+
+func newTrial(s *Scenario) (*trial, error) {
+	types, err := dynamic.NewLibrary(dynamic.Config{
+		Distro: s.Distro, Folders: slices.Concat(s.interfaces, declared.Interfaces(s.nodeFiles...)), Getenv: s.config.Getenv,
+	})
+	if err != nil {
+		return nil, err
+	}
+	w, err := newWorld(s, types)
+	if err != nil {
+		return nil, err
+	}
+	t := &trial{world: w, order: order{world: w, patterns: map[int]pattern{}}, reached: map[*bt.Node]bool{}}
+	w.history.onCall = t.order.see
+	t.tested, err = ros.NewNode(ros.Config{
+		Name: testedName, Distro: s.Distro, Args: ros.Args{Overrides: s.overrides()},
+		Driver: w, Loop: w.loop, Getenv: s.config.getenv, Bare: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	settings, err := navigator.ReadSettings(t.tested)
+	if err != nil {
+		return nil, err
+	}
+	w.robot, err = newRobot(w.node, settings, w.report)
+	return t, err
+}
+
+// overrides returns the node's parameters. The last are those that a trial depends on.
+func (s *Scenario) overrides() []param.Override {
+	overrides := slices.Concat(s.fromFile, s.config.Parameters)
+	for _, p := range s.parameters {
+		overrides = append(overrides, p.Override)
+	}
+	set := func(name string, value param.Value) {
+		overrides = append(overrides, param.Override{Nodes: "/**", Name: name, Value: value, Source: s.Pos.String()})
+	}
+	set("use_sim_time", param.Of(false))
+	set("autostart_node", param.Of(false))
+	set("bond_heartbeat_period", param.Of(0.0))
+	if s.Tree != "" {
+		set("default_nav_to_pose_bt_xml", param.Of(s.Tree))
+		set("default_nav_through_poses_bt_xml", param.Of(s.Tree))
+	}
+	return overrides
+}
+
+func (t *trial) connect() (*ros.Node, error) { return t.tested, nil }
+
+// run fills in the result, or returns what is wrong with the scenario or its tree.
+func (t *trial) run(result *Result) (err error) {
+	newSubject := newSolo
+	if t.navigates() {
+		newSubject = newNavigation
+	}
+	if t.subject, err = newSubject(t); cmp.Or(t.invalid(), err) != nil {
+		return cmp.Or(t.invalid(), err)
+	}
+	t.history.start = t.loop.Now()
+	t.robot.place(*cmp.Or(t.events[0].robot, &pose{}))
+	t.played, t.unwritten = 1, t.events[0].blackboard
+	t.report(t.subject.begin(t.events[0].goal))
+	for _, e := range t.events[1:] {
+		t.loop.After(e.at, func() { t.play(e) })
+	}
+	t.loop.Await(t.timeout, func() bool {
+		return t.over() || t.ticks > maxInstantTicks || t.err != nil || len(t.problems.Problems) > 0
+	})
+	if err := t.invalid(); err != nil {
+		return err
+	}
+	t.checkNames()
+	t.judge(result)
+	return t.invalid()
+}
+
+func (t *trial) invalid() error { return cmp.Or(t.problems.err(), t.err) }
+
+// over reports whether the last goal has ended.
+func (t *trial) over() bool {
+	return t.ending != nil && !slices.ContainsFunc(t.events[t.played:], func(e event) bool { return e.goal != nil })
+}
+
+func (t *trial) play(e event) {
+	if t.over() {
+		return
+	}
+	t.played++
+	if e.robot != nil {
+		t.history.note("the robot is put at %v", *e.robot)
+		t.robot.place(*e.robot)
+	}
+	for _, script := range e.servers {
+		if s := t.servers[script.Name]; s != nil {
+			s.playback = playback{answers: script.answers}
+		}
+	}
+	for _, pair := range e.topics {
+		if in := t.inputs[pair.Name]; in != nil {
+			t.history.note("%s is %s", pair.Name, flow(pair.Value))
+			in.hold(pair.Value)
+		}
+	}
+	for _, pair := range e.calls {
+		t.history.note("%s is called", pair.Name)
+		t.report(t.callTree(pair))
+	}
+	t.write(e.blackboard)
+	if e.cancel {
+		t.history.note("the goal is canceled")
+		t.report(t.subject.cancel())
+	}
+	if e.goal != nil {
+		t.history.note("a new goal: %v", e.goal.poses)
+		t.ending = nil
+		t.report(t.subject.begin(e.goal))
+	}
+}
+
+// write puts values on the blackboard: a pose, or text as a port would have it.
+func (t *trial) write(pairs []yamlnode.Pair) {
+	if t.tree == nil { // the first goal has yet to reach it
+		t.unwritten = slices.Concat(t.unwritten, pairs)
+		return
+	}
+	for _, pair := range pairs {
+		var err error
+		if isKind(pair.Value, yaml.SequenceNode) {
+			err = bt.Set(t.tree.Blackboard(), pair.Name, t.problems.pose(pair.Value).stamped(t.robot.header()))
+		} else if text, ok := t.problems.Text(pair.Value, "a value as in a port, or a pose"); ok {
+			err = t.tree.Blackboard().SetText(pair.Name, text)
+		}
+		if err != nil {
+			t.problems.Errorf(pair.Value, "%v", err)
+		}
+	}
+}
+
+func (t *trial) ended(end ending) { t.ending, t.endedAt = &end, t.history.now() }
+
+func (t *trial) RunStarted(run runner.Run) {
+	if t.tree == run.Tree {
+		return
+	}
+	t.tree = run.Tree
+	t.tree.Observe(func(n *bt.Node, _, _ bt.Status) { t.reached[n] = true })
+	t.write(t.unwritten)
+	t.unwritten = nil
+}
+
+func (t *trial) Ticked() {
+	if now := t.history.now(); now != t.lastTick {
+		t.lastTick, t.ticks = now, 0
+	}
+	t.ticks++
+}
+
+func (t *trial) RunEnded(outcome runner.Outcome) { t.outcome = outcome }
+
+func (t *trial) close() error {
+	var err error
+	if t.subject != nil {
+		err = t.subject.close()
+	}
+	return errors.Join(err, t.tested.Close())
+}
