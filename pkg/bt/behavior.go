@@ -34,6 +34,9 @@ type (
 	Resetter interface{ Reset() }
 	// Closer is called when the tree is closed or its load fails, to release what the constructor took.
 	Closer interface{ Close() }
+	// Repeater marks a [Stateful] that starts again if it is ticked after it has finished. Any other
+	// keeps its result until its parent resets it, which a PipelineSequence does not.
+	Repeater interface{ Repeats() }
 )
 
 // Behavior is what a constructor given to [Registry.RegisterManifest] returns.
@@ -66,16 +69,17 @@ func (b Behavior) value() any {
 
 // statefulTicker picks the callback that a tick stands for.
 type statefulTicker struct {
-	node   *Node
-	action Stateful
+	node    *Node
+	action  Stateful
+	repeats bool
 }
 
 func (s *statefulTicker) Tick() (Status, error) {
-	switch s.node.status {
-	case Idle:
-		return s.action.OnStart()
-	case Running:
+	switch {
+	case s.node.status == Running:
 		return s.action.OnRunning()
+	case s.node.status == Idle, s.repeats:
+		return s.action.OnStart()
 	}
 	return s.node.status, nil // it keeps its result until its parent resets it
 }

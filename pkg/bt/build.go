@@ -77,7 +77,8 @@ func (n *Node) construct() error {
 	case b.control != nil:
 		n.ticker = b.control
 	case b.stateful != nil:
-		n.ticker = &statefulTicker{node: n, action: b.stateful}
+		_, repeats := b.stateful.(Repeater)
+		n.ticker = &statefulTicker{node: n, action: b.stateful, repeats: repeats}
 	case b.ticker == nil:
 		return errors.New("its constructor returned no behaviour")
 	default:

@@ -157,6 +157,9 @@ func (s *ServiceNode[Request, Response]) OnRunning() (bt.Status, error) {
 // OnHalted stops waiting. A request cannot be called back.
 func (s *ServiceNode[Request, Response]) OnHalted() { s.release() }
 
+// Repeats makes the node ask again each time it is ticked, as Nav2's do: an old answer is no guard.
+func (s *ServiceNode[Request, Response]) Repeats() {}
+
 // Reset runs the Reset hook.
 func (s *ServiceNode[Request, Response]) Reset() { callIfSet(s.hooks.Reset) }
 

@@ -96,3 +96,4 @@ func (s *stopCheck) OnRunning() (bt.Status, error) {
 }
 
 func (*stopCheck) OnHalted() {}
+func (*stopCheck) Repeats()  {}

@@ -43,3 +43,16 @@ func TestStandingStill(t *testing.T) {
 		})
 	}
 }
+
+func TestAStopCheckInAPipelineSeesTheRobotMoveAgain(t *testing.T) {
+	for _, id := range []string{"IsStopped", "CheckStopStatus"} {
+		r := newRobot(t, distro.Lyrical, `<PipelineSequence><`+id+` duration_stopped="5"/><Act plan="R"/></PipelineSequence>`)
+		report := r.odometry()
+		for range 4 {
+			report(0)
+			r.expect("R")
+		}
+		report(1)
+		r.fails("is moving")
+	}
+}

@@ -45,3 +45,17 @@ func TestValidatePath(t *testing.T) {
 	r.succeeds()
 	assert.Empty(t, get[[]pose](r, "hits"))
 }
+
+func TestAPathCheckInAPipelineAsksAtEveryTick(t *testing.T) {
+	for _, check := range []string{`<IsPathValid path="{path}"/>`, `<ValidatePath path="{path}"/>`} {
+		r := newRobot(t, distro.Lyrical, `<PipelineSequence>`+check+follow+`</PipelineSequence>`)
+		planner := serve(r, nav2_msgs.IsPathValidService(), "is_path_valid", nav2_msgs.IsPathValidResponse{Success: true, IsValid: true})
+		controller := r.controller()
+		set(r, nav2.KeyPath, pathAlong(0, 1))
+		r.expect("RRR")
+		assert.Len(t, planner.requests, 3)
+		planner.response.IsValid = false
+		r.fails("blocked")
+		assert.Empty(t, controller.Live())
+	}
+}
