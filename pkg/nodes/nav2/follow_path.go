@@ -118,5 +118,16 @@ func (f *followPath) end(result *followResult, conclude func(*followResult) bt.S
 	return conclude(result)
 }
 
-func (f *followPath) OnHalted() { f.intake.waiting = false }
-func (f *followPath) Reset()    { f.intake.forget() }
+func (f *followPath) OnError(err *rosaction.Error) bt.Status {
+	f.Tracking.Set(nav2_msgs.TrackingFeedback{})
+	return f.outcome.OnError(err)
+}
+
+// OnHalted wipes the tracking error, or a bounds check that stopped the robot would never let it start again.
+func (f *followPath) OnHalted() {
+	f.Tracking.Set(nav2_msgs.TrackingFeedback{})
+	f.intake.waiting = false
+	f.outcome.OnHalted()
+}
+
+func (f *followPath) Reset() { f.intake.forget() }

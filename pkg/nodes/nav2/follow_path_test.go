@@ -70,3 +70,15 @@ func TestFollowPathDoesNotSendAnOutdatedPathAgainForANewPlugin(t *testing.T) {
 	r.runs(moment)
 	assert.Equal(t, &nav2_msgs.FollowPathGoal{Path: pathAlong(0, 2), ControllerID: "Careful"}, controller.Last().Request)
 }
+
+func TestARobotThatLeftItsBoundsMayDriveAgain(t *testing.T) {
+	r := newRobot(t, distro.Lyrical, `<ReactiveSequence><IsWithinPathTrackingBounds tracking_feedback="{tracking}"/>
+		<FollowPath path="{path}" tracking_feedback="{tracking}"/></ReactiveSequence>`)
+	controller := r.controller()
+	set(r, nav2.KeyPath, pathAlong(0, 1))
+	r.runs(moment)
+	controller.Last().Feedback(&nav2_msgs.FollowPathFeedback{TrackingFeedback: nav2_msgs.TrackingFeedback{PositionTrackingError: 9}})
+	r.fails("further left")
+	r.runs(moment)
+	assert.Len(t, controller.Goals, 2)
+}

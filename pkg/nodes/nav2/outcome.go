@@ -12,7 +12,8 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
-// Lyrical's codes for a goal that never started. They are alike in every action.
+// Lyrical's codes for a goal that never started, which are alike in every action. Earlier distributions
+// get them too: an action's unknown code would have stock trees spin and back up, which cures neither.
 const (
 	codeGoalRejected    = nav2_msgs.FollowPathResultGoalRejected
 	codeSendGoalFailure = nav2_msgs.FollowPathResultSendGoalFailure
@@ -20,6 +21,19 @@ const (
 
 // errorCodes are an action's codes for the failures that its server cannot report.
 type errorCodes struct{ unknown, timeout uint16 }
+
+func (c errorCodes) of(cause rosaction.Cause) uint16 {
+	switch cause {
+	case rosaction.NotAcknowledged, rosaction.StillMoving:
+		return c.timeout
+	case rosaction.Rejected:
+		return codeGoalRejected
+	case rosaction.BadGoal, rosaction.SendFailed:
+		return codeSendGoalFailure
+	default:
+		return c.unknown
+	}
+}
 
 // errorOf reads the two fields that the result of every Nav2 action has.
 func errorOf[R any](result *R) (code uint16, message string) {
@@ -44,10 +58,17 @@ func newOutcome[R any](c catalog, n *bt.Node, codes errorCodes) outcome[R] {
 func (o *outcome[R]) OnSuccess(*R) bt.Status   { return o.succeed() }
 func (o *outcome[R]) OnCancelled(*R) bt.Status { return o.succeed() }
 
+// OnHalted wipes the error of an earlier attempt, or that would pass for the reason why the tree failed.
+func (o *outcome[R]) OnHalted() { o.report(0, "") }
+
 func (o *outcome[R]) succeed() bt.Status {
-	o.Code.Set(0)
-	o.Message.Set("")
+	o.report(0, "")
 	return bt.Success
+}
+
+func (o *outcome[R]) report(code uint16, message string) {
+	o.Code.Set(code)
+	o.Message.Set(message)
 }
 
 func (o *outcome[R]) OnAborted(result *R) bt.Status {
@@ -56,23 +77,12 @@ func (o *outcome[R]) OnAborted(result *R) bt.Status {
 	if o.distro == distro.Humble {
 		code = o.codes.unknown // Humble's results have no room for one
 	}
-	o.Code.Set(code)
-	o.Message.Set(cmp.Or(message, reason))
+	o.report(code, cmp.Or(message, reason))
 	return o.node.Fail(errors.New(reason))
 }
 
 func (o *outcome[R]) OnError(err *rosaction.Error) bt.Status {
-	code := o.codes.unknown
-	switch {
-	case err.Cause == rosaction.NotAcknowledged, err.Cause == rosaction.StillMoving:
-		code = o.codes.timeout
-	case err.Cause == rosaction.Rejected && o.distro >= distro.Lyrical:
-		code = codeGoalRejected
-	case err.Cause == rosaction.SendFailed && o.distro >= distro.Lyrical:
-		code = codeSendGoalFailure
-	}
-	o.Code.Set(code)
-	o.Message.Set(err.Error())
+	o.report(o.codes.of(err.Cause), err.Error())
 	return o.node.Fail(err)
 }
 

@@ -54,13 +54,15 @@ func TestAFailureWithoutAResultNeverOutputsZero(t *testing.T) {
 		assert.NotEmpty(t, get[string](r, "message"))
 		return get[uint16](r, "code")
 	}
-	for d, rejected := range map[distro.Distro]uint16{distro.Jazzy: 700, distro.Lyrical: 1} {
+	for _, d := range []distro.Distro{distro.Jazzy, distro.Lyrical} {
+		assert.EqualValues(t, 2, codeOf(newRobot(t, d, `<Spin spin_dist="{unset}" `+errorPorts+`/>`)), "not sent")
+
 		r := newRobot(t, d, spin)
 		assert.EqualValues(t, 700, codeOf(r), "absent")
 
 		server := actiontest.Serve(r.Rig, nav2_msgs.SpinAction(), "spin", nil)
 		server.Reject = true
-		assert.Equal(t, rejected, codeOf(r), "rejected")
+		assert.EqualValues(t, 1, codeOf(r), "rejected")
 
 		server.Reject = false
 		r.runs(moment)
@@ -79,7 +81,7 @@ func TestAFailureWithoutAResultNeverOutputsZero(t *testing.T) {
 	assert.EqualValues(t, 701, codeOf(r), "never acknowledged")
 }
 
-// assertReportsErrors has a node's server be absent, and then abort.
+// assertReportsErrors has a node's server be absent, and then abort. A halted retry leaves no error behind.
 func assertReportsErrors[G, F, R any](t *testing.T, element string, typ rosidl.Action[G, F, R], server string, unknown uint16) {
 	t.Run(server, func(t *testing.T) {
 		r := newRobot(t, distro.Lyrical, "<"+element+" "+errorPorts+"/>")
@@ -94,6 +96,12 @@ func assertReportsErrors[G, F, R any](t *testing.T, element string, typ rosidl.A
 		aborting(r, typ, server, result)
 		r.fails("error 42: no")
 		assert.EqualValues(t, 42, get[uint16](r, "code"))
+
+		set(r, nav2.KeyPath, pathAlong(0, 1))
+		r.expect("R")
+		require.NoError(t, r.tree.Halt())
+		assert.Zero(t, get[uint16](r, "code"))
+		assert.Empty(t, get[string](r, "message"))
 	})
 }
 

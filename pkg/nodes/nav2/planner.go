@@ -105,6 +105,7 @@ func (p *planner[G, F, R]) OnHalted() {
 	}
 	p.plans.worked = false
 	p.query.Withdraw()
+	p.outcome.OnHalted()
 }
 
 func (p *planner[G, F, R]) Reset() { p.plans.forget() }

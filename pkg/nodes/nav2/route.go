@@ -90,7 +90,8 @@ func (r *computeRoute) Answer(result *routeResult) {
 
 func (r *computeRoute) Withdraw() { r.Answer(new(routeResult)) }
 
-// computeAndTrackRoute sends a new goal whenever an input in use changes.
+// computeAndTrackRoute sends a new goal whenever an input in use changes, and after a
+// preemption, which empties the path that only a new goal is sure to bring back.
 type computeAndTrackRoute struct {
 	routeEnds
 	Route       bt.Out[nav2_msgs.Route]             `port:"route" help:"the route being tracked"`
@@ -102,15 +103,18 @@ type computeAndTrackRoute struct {
 	Duration    bt.Out[builtin_interfaces.Duration] `port:"execution_duration" help:"how long the route took"`
 	outcome[trackResult]
 
-	sent routeGoal
+	env     *rosaction.Env
+	mission uint64
+	sent    routeGoal
 }
 
 func (c catalog) newComputeAndTrackRoute(n *bt.Node) *computeAndTrackRoute {
-	return &computeAndTrackRoute{outcome: newOutcome[trackResult](c, n,
+	return &computeAndTrackRoute{env: c.env, outcome: newOutcome[trackResult](c, n,
 		errorCodes{unknown: nav2_msgs.ComputeAndTrackRouteResultUnknown, timeout: nav2_msgs.ComputeAndTrackRouteResultTimeout})}
 }
 
 func (t *computeAndTrackRoute) OnTick(goal *trackGoal) (err error) {
+	t.mission = t.env.Mission()
 	t.sent, err = t.read()
 	*goal = trackGoal(t.sent)
 	return err
@@ -128,7 +132,7 @@ func (t *computeAndTrackRoute) OnWaitForResult(feedback *trackFeedback, goal *tr
 
 func (t *computeAndTrackRoute) redirected() bool {
 	wanted, err := t.read()
-	return err == nil && wanted != t.sent
+	return err == nil && (wanted != t.sent || t.mission != t.env.Mission())
 }
 
 func (t *computeAndTrackRoute) report(feedback *trackFeedback) {
@@ -164,4 +168,9 @@ func (t *computeAndTrackRoute) OnAborted(result *trackResult) bt.Status {
 func (t *computeAndTrackRoute) OnCancelled(*trackResult) bt.Status {
 	t.finish(builtin_interfaces.Duration{})
 	return t.succeed()
+}
+
+func (t *computeAndTrackRoute) OnHalted() {
+	t.finish(builtin_interfaces.Duration{})
+	t.outcome.OnHalted()
 }

@@ -70,3 +70,18 @@ func TestComputeAndTrackRoute(t *testing.T) {
 	assert.Zero(t, get[uint16](r, "next"))
 	assert.Equal(t, builtin_interfaces.Duration{Sec: 9}, get[builtin_interfaces.Duration](r, "took"))
 }
+
+func TestComputeAndTrackRouteStartsOverOnPreemptionAndEmptiesItsOutputsOnHalt(t *testing.T) {
+	r := newRobot(t, distro.Kilted, `<ComputeAndTrackRoute start_id="1" goal_id="2" path="{path}"/>`)
+	server := actiontest.Serve(r.Rig, nav2_msgs.ComputeAndTrackRouteAction(), "compute_and_track_route", nil)
+	r.runs(moment)
+	r.preempt(poseAt(1))
+	r.runs(moment)
+	require.Len(t, server.Goals, 2)
+
+	server.Last().Feedback(&nav2_msgs.ComputeAndTrackRouteFeedback{Path: pathAlong(0, 1)})
+	r.runs(moment)
+	assert.Equal(t, pathAlong(0, 1), get[nav_msgs.Path](r, nav2.KeyPath))
+	require.NoError(t, r.tree.Halt())
+	assert.Zero(t, get[nav_msgs.Path](r, nav2.KeyPath))
+}

@@ -61,5 +61,9 @@ func (s *smoothPath) OnAborted(result *nav2_msgs.SmoothPathResult) bt.Status {
 	return s.outcome.OnAborted(result)
 }
 
-func (s *smoothPath) OnHalted() { s.intake.waiting = false }
-func (s *smoothPath) Reset()    { s.intake.forget() }
+func (s *smoothPath) OnHalted() {
+	s.intake.waiting = false
+	s.outcome.OnHalted()
+}
+
+func (s *smoothPath) Reset() { s.intake.forget() }
