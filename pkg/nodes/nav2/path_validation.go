@@ -18,7 +18,9 @@ var (
 
 func (c catalog) pathValidation() error {
 	const help = "Succeeds if the planner finds no obstacle on a path."
-	common := func(n *bt.Node) pathCheck { return pathCheck{node: n, reportsSuccess: c.distro >= distro.Lyrical} }
+	common := func(n *bt.Node) pathCheck {
+		return pathCheck{node: n, bridge: c.newPathBridge(n), reportsSuccess: c.distro >= distro.Lyrical}
+	}
 	condition := service("IsPathValid", help+" Answers within the tick.", nav2_msgs.IsPathValidService(), "is_path_valid")
 	condition.WithinTick, condition.FixedName = true, true
 	return errors.Join(
@@ -35,12 +37,16 @@ type pathCheck struct {
 	UnknownIsObstacle bt.In[bool]          `port:"consider_unknown_as_obstacle" default:"false" help:"unexplored space blocks the path (from Kilted)"`
 
 	node           *bt.Node
+	bridge         pathBridge
 	reportsSuccess bool
 }
 
 func (p *pathCheck) OnTick(request *nav2_msgs.IsPathValidRequest) error {
 	err := cmp.Or(required(&p.Path, &request.Path), narrow("max_cost", &p.MaxCost, &request.MaxCost),
 		required(&p.UnknownIsObstacle, &request.ConsiderUnknownAsObstacle))
+	if p.bridge.spans(request.Path) {
+		request.Path = p.bridge.last
+	}
 	if err == nil && len(request.Path.Poses) == 0 {
 		return errEmptyPath
 	}

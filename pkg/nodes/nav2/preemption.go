@@ -138,6 +138,38 @@ func (in *pathIntake) wait(plan *planRecord) {
 	}
 }
 
+// A pathBridge carries a node that reads the path over a preemption. That empties the path, but the
+// robot drives on until a pipeline's planner has a new one, and a later stage must not fail meanwhile.
+type pathBridge struct {
+	node    *bt.Node
+	env     *rosaction.Env
+	last    nav_msgs.Path
+	mission uint64 // that last was read in
+}
+
+func (c catalog) newPathBridge(n *bt.Node) pathBridge { return pathBridge{node: n, env: c.env} }
+
+// spans takes the path on the node's port, and reports whether the robot is still on b.last instead.
+func (b *pathBridge) spans(path nav_msgs.Path) bool {
+	if len(path.Poses) == 0 && len(b.last.Poses) > 0 && b.mission != b.env.Mission() && earlierStageAtWork(b.node) {
+		return true
+	}
+	b.last, b.mission = path, b.env.Mission()
+	return false
+}
+
+// earlierStageAtWork reports whether the pipeline around n is still busy with
+// what n's stage builds on, such as the route that it plans along.
+func earlierStageAtWork(n *bt.Node) bool {
+	for stage := n; stage.Parent() != nil; stage = stage.Parent() {
+		if pipeline := stage.Parent(); pipeline.ID() == "PipelineSequence" {
+			stages := pipeline.Children()
+			return slices.ContainsFunc(stages[:slices.Index(stages, stage)], func(n *bt.Node) bool { return atWork(n, nil) })
+		}
+	}
+	return false
+}
+
 // atWork reports whether any leaf at or under n, except the one given, is RUNNING.
 func atWork(n, except *bt.Node) bool {
 	children := n.Children()

@@ -181,3 +181,40 @@ func TestGoalsFasterThanThePlannerStillMoveTheRobot(t *testing.T) {
 	assert.GreaterOrEqual(t, len(controller.Goals), 5)
 	assert.Zero(t, controller.Cancels)
 }
+
+func TestALaterStageThatReadsThePathOutlastsAPreemption(t *testing.T) {
+	for _, stage := range []string{
+		`<ReactiveSequence><IsPathValid path="{path}"/>` + follow + `</ReactiveSequence>`,
+		`<ValidatePath path="{path}"/>` + follow,
+		`<GetPoseFromPath path="{path}" index="-1" pose="{end}"/>` + follow,
+		`<TruncatePathLocal input_path="{path}" output_path="{local}"/><FollowPath path="{local}"/>`,
+	} {
+		t.Run(stage, func(t *testing.T) {
+			r := newRobot(t, distro.Jazzy, `<PipelineSequence><RateController hz="1">`+plan+`</RateController>`+stage+`</PipelineSequence>`)
+			serve(r, nav2_msgs.IsPathValidService(), "is_path_valid", nav2_msgs.IsPathValidResponse{IsValid: true})
+			r.planner(100 * time.Millisecond)
+			controller := r.controller()
+			r.moveTo(0)
+			for _, x := range []float64{1, 2} {
+				r.preempt(poseAt(x))
+				r.runsUnaided(200 * time.Millisecond)
+				assert.Equal(t, pathAlong(0, x), controller.Last().Request.Path)
+			}
+			assert.Len(t, controller.Goals, 2)
+			assert.Zero(t, controller.Cancels)
+		})
+	}
+}
+
+func TestAGuardChecksTheOldPathWhileTheRobotIsStillOnIt(t *testing.T) {
+	r := newRobot(t, distro.Jazzy, `<PipelineSequence><RateController hz="1">`+plan+`</RateController><IsPathValid path="{path}"/>`+follow+`</PipelineSequence>`)
+	checker := serve(r, nav2_msgs.IsPathValidService(), "is_path_valid", nav2_msgs.IsPathValidResponse{IsValid: true})
+	r.planner(100 * time.Millisecond)
+	r.controller()
+	r.preempt(poseAt(1))
+	r.runs(200 * time.Millisecond)
+	r.preempt(poseAt(2))
+	checker.response.IsValid = false
+	r.fails("blocked")
+	assert.Equal(t, pathAlong(0, 1), checker.requests[len(checker.requests)-1].Path)
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -64,7 +63,7 @@ func (t *throttle) begin() (afresh bool) {
 
 // tickIf ticks the child if it is due, owed a run or in the middle of one.
 func (t *throttle) tickIf(due bool) (bt.Status, error) {
-	if t.preempted = t.preempted && t.earlierStageAtWork(); t.preempted {
+	if t.preempted = t.preempted && earlierStageAtWork(t.node); t.preempted {
 		return bt.Running, nil
 	}
 	child := onlyChild(t.node)
@@ -73,18 +72,6 @@ func (t *throttle) tickIf(due bool) (bt.Status, error) {
 	}
 	t.owed = false
 	return child.Tick()
-}
-
-// earlierStageAtWork reports whether a pipeline is still busy with what this
-// stage builds on, such as the route that it plans along.
-func (t *throttle) earlierStageAtWork() bool {
-	for stage := t.node; stage.Parent() != nil; stage = stage.Parent() {
-		if pipeline := stage.Parent(); pipeline.ID() == "PipelineSequence" {
-			stages := pipeline.Children()
-			return slices.ContainsFunc(stages[:slices.Index(stages, stage)], func(n *bt.Node) bool { return atWork(n, nil) })
-		}
-	}
-	return false
 }
 
 func (t *throttle) Halt() { t.node.ResetChildren() }
