@@ -2,6 +2,7 @@ package nav2_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -29,13 +30,18 @@ func reference(t *testing.T, parts ...string) string {
 }
 
 type cataloguedPort struct {
-	Name, Direction string
-	Default         json.RawMessage
+	Name, Direction, Type string
+	Default               json.RawMessage
 }
 
 type cataloguedNode struct {
 	Name, Kind, Library string
 	Ports               []cataloguedPort
+	ErrorCodes          []uint16 `json:"error_codes"`
+	Endpoints           []struct {
+		DefaultName string `json:"default_name"`
+		NamePort    string `json:"name_port"`
+	}
 }
 
 func catalogue(t *testing.T, d distro.Distro) []cataloguedNode {
@@ -73,6 +79,14 @@ func TestRegistryHasAllOfNav2sCatalogue(t *testing.T) {
 			for _, port := range node.Ports {
 				assertPort(t, &m, port)
 			}
+			for _, endpoint := range node.Endpoints {
+				if port := m.Port(endpoint.NamePort); port != nil && endpoint.DefaultName != "" && !port.HasDefault {
+					assert.Contains(t, port.Help, "; "+endpoint.DefaultName+" if not set", node.Name)
+				}
+			}
+			if node.ErrorCodes != nil {
+				assert.Contains(t, m.Help, fmt.Sprint(node.ErrorCodes))
+			}
 		}
 	})
 }
@@ -86,6 +100,7 @@ func assertPort(t *testing.T, m *bt.Manifest, want cataloguedPort) {
 	}
 	directions := map[string]bt.Direction{"in": bt.Input, "out": bt.Output, "inout": bt.InputOutput}
 	assert.Equal(t, directions[want.Direction], got.Direction, label)
+	assert.Contains(t, []string{want.Type, widened(want)}, got.Type, label)
 	if want.Name == "server_name" || want.Name == "service_name" {
 		return // Nav2 keeps these defaults outside its ports
 	}
@@ -98,6 +113,20 @@ func assertPort(t *testing.T, m *bt.Manifest, want cataloguedPort) {
 		return
 	}
 	assert.Equal(t, text, got.Default, label)
+}
+
+// widened returns the type that takes the place of a port's own, so that one node serves every distribution.
+func widened(port cataloguedPort) string {
+	switch {
+	case port.Name == "server_timeout":
+		return "" // any, for its several spellings
+	case port.Type == "float", port.Name == "wait_duration":
+		return "double"
+	case strings.HasSuffix(port.Name, "goals"):
+		return "nav_msgs::msg::Goals"
+	default:
+		return port.Type
+	}
 }
 
 func TestStockTreesLoad(t *testing.T) {

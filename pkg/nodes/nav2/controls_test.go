@@ -61,6 +61,11 @@ func TestPersistentSequenceSurvivesAHaltButNotANewGoal(t *testing.T) {
 
 	set(r, "i", -1)
 	r.faults("count from 0")
+
+	set(r, "i", 0)
+	r.expect("R")
+	r.tree.Close()
+	assert.Zero(t, get[int](r, "i"), "nor a reload")
 }
 
 func TestSingleTriggerRunsItsChildOnce(t *testing.T) {

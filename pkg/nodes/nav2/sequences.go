@@ -80,3 +80,6 @@ func (s *persistentSequence) Reset() {
 		s.advanced = false
 	}
 }
+
+// Close does the same for the next tree, which has the same blackboard.
+func (s *persistentSequence) Close() { s.Reset() }

@@ -27,6 +27,11 @@ func registerTypes(r *bt.Registry) {
 	bt.RegisterType(r, "nav2_msgs::msg::WaypointStatus", parseWith(waypointForm, (*fields).waypoint))
 	bt.RegisterType(r, "std::vector<nav2_msgs::msg::WaypointStatus>", parseWith(waypointForm+" for each waypoint", (*fields).waypoints))
 	bt.RegisterType(r, "std::chrono::milliseconds", parseWith("a whole number of milliseconds", (*fields).milliseconds))
+
+	// These have only a name, and the json: form that every type has.
+	bt.RegisterType[builtin_interfaces.Duration](r, "builtin_interfaces::msg::Duration", nil)
+	bt.RegisterType[nav2_msgs.Route](r, "nav2_msgs::msg::Route", nil)
+	bt.RegisterType[nav2_msgs.TrackingFeedback](r, "nav2_msgs::msg::TrackingFeedback", nil)
 }
 
 const (
