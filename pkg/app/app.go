@@ -55,8 +55,9 @@ type app struct {
 	getenv  func(name string) string
 	newLoop func() *loop.Loop
 
-	rosArgs ros.Args
-	flags   treeFlags
+	rosArgs  ros.Args
+	flags    treeFlags
+	monitors monitorFlags
 }
 
 func (a *app) commands() []*cobra.Command {
@@ -66,6 +67,7 @@ func (a *app) commands() []*cobra.Command {
 		a.testCommand(),
 		a.nodesCommand(),
 		a.showCommand(),
+		a.replayCommand(),
 		a.versionCommand(),
 	}
 }
@@ -102,6 +104,7 @@ func (a *app) rootCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, _ []string) error { return a.navigate(cmd) },
 	}
 	a.addNodeFlags(root)
+	a.monitors.add(root)
 	root.AddCommand(a.commands()...)
 	return root
 }

@@ -26,7 +26,8 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 		return err
 	}
 	nav, err := navigator.New(navigator.Config{
-		Node: node, NodeSets: sets, LoadPlugin: a.loadPlugin, Getenv: a.getenv, Files: a.files(), Watchers: a.config.Watchers,
+		Node: node, NodeSets: sets, LoadPlugin: a.loadPlugin, Getenv: a.getenv, Files: a.files(),
+		Watchers: append(a.monitors.forNavigator(), a.config.Watchers...),
 	})
 	if err != nil {
 		return err

@@ -59,6 +59,8 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().DurationVar(&options.serverWait, "wait", 10*time.Second, "how long to wait for the tree's servers")
 	cmd.Flags().BoolVar(&options.live, "live", false, "show the tree in the terminal while it runs")
 	a.addTreeFlags(cmd)
+	a.monitors.add(cmd)
+	cmd.Flags().Var(&a.monitors.groot, "groot", "let Groot2 monitor the tree on `[HOST:]PORT`; on loopback without a host")
 	return cmd
 }
 

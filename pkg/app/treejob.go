@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -51,7 +52,8 @@ func (j *treeJob) load() error {
 		return err
 	}
 	host := navigator.Host{Loop: j.loop, Log: j.log, Env: j.env, Node: j.node}
-	j.watchers, err = navigator.OpenWatchers(host, append([]navigator.WatcherFactory{navigator.TreeLog}, j.app.config.Watchers...))
+	j.watchers, err = navigator.OpenWatchers(host, slices.Concat([]navigator.WatcherFactory{navigator.TreeLog}, j.app.monitors.forRun(), j.app.config.Watchers))
+	j.watchers.TreeLoaded("", j.tree)
 	j.runner.Watch(j.watchers...)
 	return err
 }

@@ -3,6 +3,7 @@ package bt
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -90,4 +91,22 @@ func shorten(text string, limit int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
+
+// ID returns the ID of the main tree, which is empty if the file gives none.
+func (t *Tree) ID() string {
+	for _, element := range t.document.Trees {
+		if slices.Contains(element.Children, t.Root().plan.Element) {
+			return element.Value("ID")
+		}
+	}
+	return ""
+}
+
+// Inner returns the blackboard of the subtree that n calls. It is nil if n calls none, or shares its own.
+func (n *Node) Inner() *Blackboard {
+	if n.Kind() != KindSubTree || n.children[0].Blackboard() == n.Blackboard() {
+		return nil
+	}
+	return n.children[0].Blackboard()
 }

@@ -16,12 +16,13 @@ import (
 
 // A stack is everything that configure makes and cleanup drops.
 type stack struct {
-	node    *ros.Node
-	params  parameters
-	env     *rosaction.Env
-	lanes   []*lane
-	goals   *dispatcher
-	closers []io.Closer
+	node     *ros.Node
+	params   parameters
+	env      *rosaction.Env
+	lanes    []*lane
+	goals    *dispatcher
+	watchers Watchers
+	closers  []io.Closer
 }
 
 func newStack(config Config, params parameters) (*stack, error) {
@@ -43,15 +44,15 @@ func (s *stack) build(config Config) error {
 		return err
 	}
 	host := Host{Loop: s.node.Loop(), Log: s.node.Logger(), Env: s.env, Node: s.node}
-	watchers, err := OpenWatchers(host, append([]WatcherFactory{TreeLog}, config.Watchers...))
-	if err := s.keep(watchers, err); err != nil {
+	s.watchers, err = OpenWatchers(host, append([]WatcherFactory{TreeLog}, config.Watchers...))
+	if err := s.keep(s.watchers, err); err != nil {
 		return err
 	}
 	robot, err := newRobot(s.node, s.env)
 	if err != nil {
 		return err
 	}
-	s.goals = newDispatcher(s.node, s.env, s.params, robot, watchers)
+	s.goals = newDispatcher(s.node, s.env, s.params, robot, s.watchers)
 	library := newLibrary(s.node, registry, config.Files, s.params, s.goals.runner.Wake)
 	for _, params := range s.params.lanes {
 		if config.Only != "" && config.Only != params.action {
@@ -114,6 +115,7 @@ func (s *stack) loadDefaultTrees() error {
 			continue
 		}
 		l.install(tree)
+		s.watchers.TreeLoaded(l.action, tree.Tree)
 	}
 	return errors.Join(errs...)
 }

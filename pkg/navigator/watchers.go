@@ -7,6 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -42,6 +43,20 @@ func OpenWatchers(host Host, factories []WatcherFactory) (Watchers, error) {
 		}
 	}
 	return all, nil
+}
+
+// A TreeWatcher is a Watcher that also wants to see each action's default tree, before any goal runs it.
+type TreeWatcher interface {
+	TreeLoaded(navigator string, tree *bt.Tree)
+}
+
+// TreeLoaded tells those that are a TreeWatcher.
+func (all Watchers) TreeLoaded(navigator string, tree *bt.Tree) {
+	for _, watcher := range all {
+		if w, ok := watcher.(TreeWatcher); ok {
+			w.TreeLoaded(navigator, tree)
+		}
+	}
 }
 
 // Close closes those that are an io.Closer.

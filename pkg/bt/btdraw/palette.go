@@ -20,7 +20,7 @@ func Palette(w io.Writer, manifests []bt.Manifest, format bt.Format) error {
 	models := root.CreateElement("TreeNodesModel")
 	for _, m := range manifests {
 		if !m.Builtin && m.Unavailable == "" {
-			addModel(models, m)
+			AddModel(models, m)
 		}
 	}
 	doc.Indent(2)
@@ -28,7 +28,8 @@ func Palette(w io.Writer, manifests []bt.Manifest, format bt.Format) error {
 	return err
 }
 
-func addModel(models *etree.Element, m bt.Manifest) {
+// AddModel adds one type of node to a TreeNodesModel element.
+func AddModel(models *etree.Element, m bt.Manifest) {
 	model := models.CreateElement(m.Kind.String())
 	model.CreateAttr("ID", m.ID)
 	for _, p := range m.Ports {

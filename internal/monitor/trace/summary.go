@@ -1,0 +1,91 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+)
+
+// maxText bounds a reason or an attribute, in bytes.
+const maxText = 1000
+
+func shorten(text string) string {
+	if len(text) <= maxText {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxText], "") + "…"
+}
+
+func reasonText(reason error) string {
+	if reason == nil {
+		return ""
+	}
+	return shorten(reason.Error())
+}
+
+// summarize is bt.Summarize, with the types of navigation written as people say them.
+func summarize(value any) string {
+	switch v := value.(type) {
+	case geometry_msgs.PoseStamped:
+		return summarizePose(v)
+	case []geometry_msgs.PoseStamped:
+		return summarizePoses(v)
+	case nav_msgs.Path:
+		return summarizePoses(v.Poses)
+	case nav_msgs.Goals:
+		return summarizePoses(v.Goals)
+	case builtin_interfaces.Duration:
+		return v.Std().String()
+	default:
+		return bt.Summarize(value)
+	}
+}
+
+func summarizePose(pose geometry_msgs.PoseStamped) string {
+	p, q := pose.Pose.Position, pose.Pose.Orientation
+	yaw := math.Atan2(2*(q.W*q.Z+q.X*q.Y), q.W*q.W+q.X*q.X-q.Y*q.Y-q.Z*q.Z)
+	text := fmt.Sprintf("(%.2f, %.2f) %.0f°", p.X, p.Y, yaw*180/math.Pi)
+	if frame := pose.Header.FrameID; frame != "" {
+		text += " in " + bt.Summarize(frame)
+	}
+	return text
+}
+
+func summarizePoses(poses []geometry_msgs.PoseStamped) string {
+	switch len(poses) {
+	case 0:
+		return "no poses"
+	case 1:
+		return summarizePose(poses[0])
+	default:
+		last := poses[len(poses)-1].Pose.Position
+		return fmt.Sprintf("%d poses to (%.2f, %.2f)", len(poses), last.X, last.Y)
+	}
+}
+
+// summarizeFields summarises each field of the message that pointer points to, by its ROS name.
+func summarizeFields(pointer any) map[string]string {
+	message := reflect.Indirect(reflect.ValueOf(pointer))
+	if declared, ok := pointer.(*dynamic.Value); ok {
+		message = declared.Reflect()
+	}
+	if message.Kind() != reflect.Struct {
+		return nil
+	}
+	fields := map[string]string{}
+	for field, value := range message.Fields() {
+		if field.IsExported() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			fields[cmp.Or(name, field.Name)] = summarize(value.Interface())
+		}
+	}
+	return fields
+}

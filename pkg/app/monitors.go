@@ -1,0 +1,161 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bt-navigator/bt_navigator/internal/monitor/groot"
+	"github.com/bt-navigator/bt_navigator/internal/monitor/record"
+	"github.com/bt-navigator/bt_navigator/internal/monitor/web"
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
+)
+
+// Nav2's ports for Groot2.
+const (
+	toPoseGrootPort       = 1667
+	throughPosesGrootPort = 1669
+)
+
+// monitorFlags ask for ways to watch a tree. A flag wins over the parameter that does the same.
+type monitorFlags struct {
+	web, groot     address
+	recordDir      string
+	recordLimitMiB uint32
+}
+
+func (f *monitorFlags) add(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.web, "web", "serve the live view on `[HOST:]PORT`; on loopback without a host")
+	cmd.Flags().StringVar(&f.recordDir, "record", "", "keep a recording of each goal in `FOLDER`")
+	cmd.Flags().Uint32Var(&f.recordLimitMiB, "record-limit", 0,
+		fmt.Sprintf("delete the oldest recordings beyond this many `MIB` (default %d)", record.DefaultLimit>>20))
+}
+
+func (f *monitorFlags) forNavigator() []navigator.WatcherFactory {
+	return []navigator.WatcherFactory{f.openWeb, f.openRecorder, openGrootToPose, openGrootThroughPoses}
+}
+
+func (f *monitorFlags) forRun() []navigator.WatcherFactory {
+	return []navigator.WatcherFactory{f.openWeb, f.openRecorder, f.openGroot}
+}
+
+// A webView is a Watcher that owns its server.
+type webView struct {
+	*web.Watcher
+	server *web.Server
+}
+
+func (v webView) Close() error { return errors.Join(v.Watcher.Close(), v.server.Close()) }
+
+func (f *monitorFlags) openWeb(host navigator.Host) (runner.Watcher, error) {
+	p := monitorParameters{node: host.Node}
+	at := address{
+		host: p.host("web_address", "address that the web view listens on"),
+		port: p.number("web_port", 0, 0, math.MaxUint16, "port of the web view; 0 for none"),
+	}
+	if p.err != nil || !f.web.isSet() && at.port == 0 {
+		return nil, p.err
+	}
+	at = cmp.Or(f.web, at)
+	server, err := web.Listen(at.String())
+	if err != nil {
+		return nil, err
+	}
+	host.Log.Info("The web view is at " + server.URL())
+	return webView{server.Watch(host.Loop, host.Env), server}, nil
+}
+
+func (f *monitorFlags) openRecorder(host navigator.Host) (runner.Watcher, error) {
+	p := monitorParameters{node: host.Node}
+	dir := cmp.Or(f.recordDir, declare(&p, "record_directory", "", "folder that keeps a recording of each goal; empty for none"))
+	limit := p.number("record_limit_mib", record.DefaultLimit>>20, 1, math.MaxInt32, "size beyond which the oldest recordings are deleted")
+	if p.err != nil || dir == "" {
+		return nil, p.err
+	}
+	return record.Open(record.Config{
+		Dir: dir, Limit: cmp.Or(int64(f.recordLimitMiB), int64(limit)) << 20, Loop: host.Loop, Env: host.Env, Log: host.Log,
+	})
+}
+
+func (f *monitorFlags) openGroot(host navigator.Host) (runner.Watcher, error) {
+	if !f.groot.isSet() {
+		return nil, nil
+	}
+	if f.groot.port == 0 || f.groot.port == math.MaxUint16 {
+		return nil, fmt.Errorf("--groot needs a port from 1 to %d, since it takes the next one too", math.MaxUint16-1)
+	}
+	return listenForGroot(host, "", f.groot)
+}
+
+func openGrootToPose(host navigator.Host) (runner.Watcher, error) {
+	p := monitorParameters{node: host.Node}
+	port := toPoseGrootPort
+	// Lyrical gives both actions one default, which is followed unless they would clash.
+	if host.Node.Distro() >= distro.Lyrical && !p.grootEnabled("navigate_through_poses") {
+		port = throughPosesGrootPort
+	}
+	return p.openGroot(host, "navigate_to_pose", port)
+}
+
+func openGrootThroughPoses(host navigator.Host) (runner.Watcher, error) {
+	p := monitorParameters{node: host.Node}
+	return p.openGroot(host, "navigate_through_poses", throughPosesGrootPort)
+}
+
+func listenForGroot(host navigator.Host, action string, at address) (runner.Watcher, error) {
+	publisher, err := groot.Listen(groot.Config{Host: at.host, Port: at.port, Navigator: action, Loop: host.Loop})
+	if err != nil {
+		return nil, err
+	}
+	host.Log.Info(fmt.Sprintf("Groot2 can monitor %s at %s", cmp.Or(action, "the tree"), &at))
+	return publisher, nil
+}
+
+// monitorParameters reads parameters and gathers the errors. Without a node, each has its default.
+type monitorParameters struct {
+	node *ros.Node
+	err  error
+}
+
+func declare[T param.Type](p *monitorParameters, name string, fallback T, help string) T {
+	if p.node == nil {
+		return fallback
+	}
+	value, err := ros.Declare(p.node.Parameters(), name, fallback, help)
+	p.err = errors.Join(p.err, err)
+	return value
+}
+
+func (p *monitorParameters) host(name, help string) string {
+	return cmp.Or(declare(p, name, loopback, help), loopback)
+}
+
+func (p *monitorParameters) number(name string, fallback, low, high int, help string) int {
+	value := declare(p, name, int64(fallback), help)
+	if value < int64(low) || value > int64(high) {
+		p.err = errors.Join(p.err, fmt.Errorf("%s: parameter %s must be between %d and %d", p.node.Parameters().Source(name), name, low, high))
+	}
+	return int(value)
+}
+
+func (p *monitorParameters) grootEnabled(action string) bool {
+	return declare(p, action+".enable_groot_monitoring", false, "let Groot2 monitor this action's tree")
+}
+
+func (p *monitorParameters) openGroot(host navigator.Host, action string, defaultPort int) (runner.Watcher, error) {
+	at := address{
+		host: p.host("groot_address", "address that Groot2 monitoring listens on"),
+		port: p.number(action+".groot_server_port", defaultPort, 1, math.MaxUint16-1, "port for Groot2, which takes the next one too"),
+	}
+	if !p.grootEnabled(action) || p.err != nil {
+		return nil, p.err
+	}
+	return listenForGroot(host, action, at)
+}
