@@ -18,7 +18,7 @@ import (
 )
 
 // demoLimit leaves time to stop within the minute.
-const demoLimit = 55 * time.Second
+const demoLimit = 50 * time.Second
 
 // demo drives to the other room.
 func (o *options) demo(cmd *cobra.Command) error {

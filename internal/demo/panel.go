@@ -16,7 +16,7 @@ const coarsestScale = 2
 // panel draws the map as large as it fits, if it does, above the robot's figures.
 func (s *sight) panel(columns, rows int) []terminal.Line {
 	figures := []terminal.Line{terminal.Styled(terminal.Plain, fmt.Sprintf("at %s, battery %.0f%%", s.position(), 100*s.charge))}
-	if s.trip.NavigationTime.Std() > 0 {
+	if s.underWay() {
 		figures = append(figures, terminal.Styled(terminal.Bold, s.progress()))
 	}
 	for scale := 1; scale <= coarsestScale; scale++ {

@@ -55,6 +55,9 @@ func (s *sight) onPlan(plan *nav_msgs.Path) {
 
 func (s *sight) onOdometry(odom *nav_msgs.Odometry) { s.robot = &odom.Pose.Pose }
 
+// underWay reports whether the demo's goal has had feedback.
+func (s *sight) underWay() bool { return s.trip.NavigationTime.Std() > 0 }
+
 func (s *sight) position() string {
 	return fmt.Sprintf("(%.1f, %.1f)", s.robot.Position.X, s.robot.Position.Y)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -42,24 +43,25 @@ func (s *stage) crossTheBuilding(ctx context.Context) (summary string, err error
 	return fmt.Sprintf("Reached the goal in %.0f s, after %s.", trip.NavigationTime.Std().Seconds(), recoveries(trip)), nil
 }
 
+// followTrip keeps the goal's latest feedback in sight until the goal ends.
 func (s *stage) followTrip(ctx context.Context, handle *tripHandle) (outcome rosaction.Outcome[nav2_msgs.NavigateToPoseResult], err error) {
-	report := s.loop.Now().Add(progressPeriod)
-	for ended := false; !ended && err == nil; {
-		var feedback *nav2_msgs.NavigateToPoseFeedback
-		err = s.await(ctx, demoLimit, "news of the goal", func() bool {
-			feedback = handle.Feedback()
-			outcome, ended = handle.Outcome()
-			return ended || feedback != nil
+	if !s.screen.Live() {
+		var report *loop.Timer
+		report = s.loop.After(progressPeriod, func() {
+			report.Reset(progressPeriod)
+			if s.sight.underWay() {
+				s.view.Print("Robot at " + s.sight.position() + ", " + s.sight.progress())
+			}
 		})
-		if feedback == nil {
-			continue
-		}
-		s.sight.trip = *feedback
-		if !s.screen.Live() && s.loop.Now().After(report) {
-			report = s.loop.Now().Add(progressPeriod)
-			s.view.Print("Robot at " + s.sight.position() + ", " + s.sight.progress())
-		}
+		defer report.Stop()
 	}
+	err = s.await(ctx, demoLimit, "the goal's result", func() (ended bool) {
+		if feedback := handle.Feedback(); feedback != nil {
+			s.sight.trip = *feedback
+		}
+		outcome, ended = handle.Outcome()
+		return ended
+	})
 	return outcome, err
 }
 
