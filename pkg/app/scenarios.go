@@ -104,39 +104,37 @@ func testFile(out io.Writer, config scenario.Config, file string, options testOp
 		printIndented(out, "", err.Error())
 		return []*scenario.Result{{Scenario: &scenario.Scenario{Name: "the file loads", Pos: btxml.Pos{File: file}}, Invalid: err}}
 	}
+	shown := map[string]bool{} // errors, which a file's scenarios often share
 	for _, s := range scenarios {
-		if strings.Contains(s.String(), options.filter) {
-			result := s.Run()
-			printResult(out, result, options.verbose)
-			results = append(results, result)
+		if !strings.Contains(s.String(), options.filter) {
+			continue
+		}
+		result := s.Run()
+		results = append(results, result)
+		verdict, details := describeResult(result, options.verbose)
+		printIndented(out, "  ", fmt.Sprintf("%-5s %s", verdict, btxml.Printable(s.String())))
+		if result.Invalid != nil && shown[details] {
+			details = "as above"
+		}
+		if shown[details] = true; details != "" {
+			printIndented(out, "        ", details)
 		}
 	}
 	return results
 }
 
-func printResult(out io.Writer, r *scenario.Result, verbose bool) {
-	const indent = "        "
-	name := btxml.Printable(r.String())
-	var details []string
+func describeResult(r *scenario.Result, verbose bool) (verdict, details string) {
 	switch {
 	case r.Invalid != nil:
-		fmt.Fprintf(out, "  ERROR %s\n", name)
-		details = []string{r.Invalid.Error()}
+		return "ERROR", r.Invalid.Error()
+	case len(r.Failures) > 0 && verbose:
+		return "FAIL", r.Report()
 	case len(r.Failures) > 0:
-		fmt.Fprintf(out, "  FAIL  %s\n", name)
-		details = []string{r.Err().Error()}
+		return "FAIL", r.Err().Error()
+	case verbose:
+		return "ok", r.Report()
 	default:
-		fmt.Fprintf(out, "  ok    %s\n", name)
-	}
-	if verbose && r.Invalid == nil {
-		details = nil
-		for _, f := range r.Failures {
-			details = append(details, f.String())
-		}
-		details = append(details, r.Timeline...)
-	}
-	for _, text := range details {
-		printIndented(out, indent, text)
+		return "ok", ""
 	}
 }
 

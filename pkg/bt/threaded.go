@@ -46,6 +46,9 @@ type worker struct {
 	err, reason error
 }
 
+// Threaded reports whether n works on a goroutine of its own, which no injected clock governs.
+func (n *Node) Threaded() bool { return n.worker != nil }
+
 // isolate gives n a worker, and private entries for its ports.
 func (n *Node) isolate() {
 	n.worker = &worker{node: n}

@@ -69,7 +69,7 @@ func (s *actionServer) accept(request *dynamic.Value) bool {
 	}
 	s.accepted = &job{answer: s.next(), call: s.world.history.call(deed{endpoint: s.name}, *request)}
 	if s.accepted.verb == reject {
-		s.accepted.call.outcome = "rejected"
+		s.world.history.end(s.accepted.call, "rejected")
 	}
 	return s.accepted.verb != reject
 }
@@ -145,15 +145,16 @@ func (s *actionServer) finish() {
 	j, result := s.drop(), s.typ.Result.New()
 	switch j.verb {
 	case vanish:
-		j.call.outcome = "lost"
+		s.world.history.end(j.call, "lost")
 		s.vanish(j.answer)
 	case abort:
 		fillFailure(result)
 		s.fillResult(result, j.answer)
-		j.call.outcome = "aborted"
+		outcome := "aborted"
 		if code, err := result.Field("error_code"); err == nil {
-			j.call.outcome += fmt.Sprint(" with error code ", code.Interface())
+			outcome += fmt.Sprint(" with error code ", code.Interface())
 		}
+		s.world.history.end(j.call, outcome)
 		j.goal.Abort(&result)
 	default:
 		if j.course != nil && len(j.course.poses) > 0 { // too little time was given to drive there
@@ -161,7 +162,7 @@ func (s *actionServer) finish() {
 		}
 		s.world.robot.fillSuccess(*j.goal.Request, result)
 		s.fillResult(result, j.answer)
-		j.call.outcome = "succeeded"
+		s.world.history.end(j.call, "succeeded")
 		j.goal.Succeed(&result)
 	}
 }
@@ -170,7 +171,7 @@ func (s *actionServer) onCancel(g *serverGoal) {
 	s.world.history.call(deed{cancel, s.name}, *g.Request)
 	j := s.drop()
 	s.world.loop.After(j.stopAfter, func() {
-		j.call.outcome = canceled
+		s.world.history.end(j.call, canceled)
 		g.Canceled(nil)
 	})
 }

@@ -42,6 +42,14 @@ func (h *history) note(format string, args ...any) {
 	h.entries = append(h.entries, &entry{at: h.now(), note: "(" + fmt.Sprintf(format, args...) + ")"})
 }
 
+// end records what became of a call. Its line has the time of the call, so it says how much later that was.
+func (h *history) end(call *entry, outcome string) {
+	if took := h.now() - call.at; took >= 100*time.Millisecond {
+		outcome += " after " + seconds(took)
+	}
+	call.outcome = outcome
+}
+
 func (e *entry) String() string {
 	if e.outcome != "" {
 		return e.deed.String() + ": " + e.outcome

@@ -77,20 +77,15 @@ func (t *trial) judge(result *Result) {
 }
 
 func (j *judge) stuck() {
-	actual := "it is stuck"
-	if j.ticks > maxInstantTicks {
-		actual = fmt.Sprintf("it woke itself %d times at %s, and is stuck", maxInstantTicks, seconds(j.lastTick))
-	}
 	var running []string
 	for _, n := range j.treeNodes() {
 		if isRunning(n) && !slices.ContainsFunc(n.Children(), isRunning) {
 			running = append(running, fmt.Sprintf("%s (%s)", label(n), n.Pos()))
 		}
 	}
+	actual := "it is still running " + strings.Join(running, " and ")
 	if len(running) == 0 {
-		actual = "a goal is yet to be sent or answered"
-	} else {
-		actual += ", running " + strings.Join(running, " and ")
+		actual = "the goal has no result yet"
 	}
 	j.fail(nil, fmt.Sprintf("the tree to end within %v", j.timeout), actual)
 }
@@ -139,7 +134,6 @@ func isCalled(n *bt.Node, name string) bool { return n.ID() == name || n.Name() 
 
 // leftovers lets the last cancels arrive, and objects to a goal that gets none.
 func (j *judge) leftovers() {
-	j.loop.RunFor(0)
 	for _, name := range slices.Sorted(maps.Keys(j.servers)) {
 		if !j.loop.Await(settleTime, func() bool { return !j.servers[name].busy() }) {
 			j.fail(nil, "no goal to outlive the tree", name+" still has one")

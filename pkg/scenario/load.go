@@ -46,9 +46,10 @@ func (c Config) Load(file string) ([]*Scenario, error) {
 
 	var scenarios []*Scenario
 	for _, pair := range r.Pairs(top["scenarios"], "scenarios by name") {
-		own := r.Known(r.Pairs(pair.Value, "a scenario"), append(setUpKeys(), "at", "expect")...)
-		s := r.scenario(shared, pair, own)
-		distros := r.distros(own["distro"], sharedDistros)
+		s, distros := r.scenario(shared, pair)
+		if distros == nil {
+			distros = sharedDistros
+		}
 		if c.Distro != 0 {
 			distros = []distro.Distro{c.Distro}
 		}
@@ -102,9 +103,9 @@ func (r *reader) distros(n *yaml.Node, fallback []distro.Distro) (distros []dist
 	return distros
 }
 
-// scenario reads a scenario over what the top of the file gives.
-func (r *reader) scenario(s Scenario, pair yamlnode.Pair, own keys) Scenario {
-	before := len(r.Problems)
+// scenario reads a scenario over what the top of the file gives, and its own distributions if it has any.
+func (r *reader) scenario(s Scenario, pair yamlnode.Pair) (Scenario, []distro.Distro) {
+	own := r.Known(r.Pairs(pair.Value, "a scenario"), append(setUpKeys(), "at", "expect")...)
 	s.Name, s.Pos, s.events = pair.Name, r.Pos(pair.Key), slices.Clone(s.events)
 	r.setUp(&s, own)
 	for _, timed := range r.Pairs(own["at"], "times such as 5s, each with what happens then") {
@@ -113,13 +114,13 @@ func (r *reader) scenario(s Scenario, pair yamlnode.Pair, own keys) Scenario {
 	slices.SortStableFunc(s.events, func(a, b event) int { return cmp.Compare(a.at, b.at) })
 	s.expect = r.expectation(&s, own["expect"])
 	switch {
-	case len(r.Problems) > before: // a misspelt key would be reported twice
+	case len(r.Problems) > 0: // a misspelt key would be reported twice
 	case s.Tree == "" && !s.navigates():
 		r.Errorf(pair.Key, `there is nothing to run: name a "tree", or give the default tree a "goal"`)
 	case s.expect.isEmpty():
 		r.Errorf(pair.Key, `%q asserts nothing: add "expect: {result: success}", or what else must hold`, s.Name)
 	}
-	return s
+	return s, r.distros(own["distro"], nil)
 }
 
 func (r *reader) setUp(s *Scenario, values keys) {
@@ -149,10 +150,7 @@ func (r *reader) world(e *event, values keys) {
 	case one != nil:
 		e.goal = &goal{poses: []pose{r.pose(one)}}
 	case many != nil:
-		e.goal = &goal{through: true}
-		for _, item := range r.oneOrMore(many) {
-			e.goal.poses = append(e.goal.poses, r.pose(item))
-		}
+		e.goal = &goal{poses: r.poses(many), through: true}
 	}
 	e.servers = slices.Clip(e.servers)
 	for _, pair := range r.endpoints(values["servers"], "servers by name, each with its answers") {
@@ -171,6 +169,9 @@ func (r *reader) event(s *Scenario, timed yamlnode.Pair) event {
 	}
 	if n, given := values["cancel"]; given {
 		e.cancel = r.flag(n)
+	}
+	if e.at >= s.timeout {
+		r.Errorf(timed.Key, `the scenario times out at %v, before this can happen: raise its "timeout"`, s.timeout)
 	}
 	if first := s.events[0].goal; e.goal != nil && (first == nil || first.through != e.goal.through) {
 		r.Errorf(timed.Key, `a new goal must be of the kind that the scenario starts with: "goal" or "goals"`)

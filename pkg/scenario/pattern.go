@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -113,16 +114,17 @@ func (w *world) entryMismatch(pair yamlnode.Pair, value any) string {
 		return w.pattern(message.Type(), ".", pair.Key, pair.Value).mismatch(message)
 	}
 	want, _ := w.problems.Text(pair.Value, "a value as text")
+	number := cmp.Or(map[string]string{"true": "1", "false": "0"}[want], want) // a script keeps true as 1
 	got, same := fmt.Sprint(value), false
 	switch v := reflect.ValueOf(value); {
 	case v.Type() == reflect.TypeFor[time.Duration]():
 		d, err := time.ParseDuration(want)
 		same = err == nil && int64(d) == v.Int()
 	case v.CanFloat():
-		x, err := strconv.ParseFloat(want, 64)
+		x, err := strconv.ParseFloat(number, 64)
 		same = err == nil && near(x, v.Float())
-	case v.CanInt() || v.CanUint(): // a script keeps true as 1
-		same = map[string]string{"true": "1", "false": "0"}[want] == got
+	case v.CanInt() || v.CanUint():
+		same = got == strings.TrimSuffix(number, ".0")
 	}
 	if same || got == want {
 		return ""

@@ -11,7 +11,7 @@ import (
 )
 
 // A long timeline is shown by its ends.
-const timelineHead, timelineTail = 25, 15
+const timelineHead, timelineTail = 20, 10
 
 // A Result is how one scenario went.
 type Result struct {
@@ -36,22 +36,29 @@ func (f Failure) String() string {
 	return fmt.Sprintf("%s:\n  expected: %s\n  actual:   %s", f.Pos, btxml.Printable(f.Expected), btxml.Printable(f.Actual))
 }
 
-// Err returns nil if the scenario passed, and otherwise all that there is to know.
+// Err returns nil if the scenario passed, and otherwise why not, with a timeline of bounded length.
 func (r *Result) Err() error {
 	if r.Invalid != nil || len(r.Failures) == 0 {
 		return r.Invalid
-	}
-	var lines []string
-	for _, f := range r.Failures {
-		lines = append(lines, f.String())
 	}
 	timeline := r.Timeline
 	if hidden := len(timeline) - timelineHead - timelineTail; hidden > 1 {
 		gap := fmt.Sprintf("%9s  %d more lines", "…", hidden)
 		timeline = slices.Concat(timeline[:timelineHead], []string{gap}, timeline[timelineHead+hidden:])
 	}
+	return errors.New(r.report(timeline))
+}
+
+// Report returns the failures, if any, and the whole timeline.
+func (r *Result) Report() string { return r.report(r.Timeline) }
+
+func (r *Result) report(timeline []string) string {
+	var lines []string
+	for _, f := range r.Failures {
+		lines = append(lines, f.String())
+	}
 	if len(timeline) > 0 {
 		lines = append(append(lines, "what happened:"), timeline...)
 	}
-	return errors.New(strings.Join(lines, "\n"))
+	return strings.Join(lines, "\n")
 }

@@ -20,6 +20,7 @@ import (
 const (
 	robotPeriod = 50 * time.Millisecond // between two steps, transforms and odometry messages
 	cruiseSpeed = 0.5                   // m/s
+	rounding    = 1e-9                  // metres; without it, arrival is sometimes a step late
 	odomFrame   = "odom"
 )
 
@@ -89,6 +90,14 @@ func (r *robot) header() std_msgs.Header {
 	return std_msgs.Header{Stamp: builtin_interfaces.TimeOf(r.node.Loop().Now()), FrameID: r.settings.GlobalFrame}
 }
 
+func (r *robot) goals(poses []pose) nav_msgs.Goals {
+	goals := nav_msgs.Goals{Header: r.header()}
+	for _, p := range poses {
+		goals.Goals = append(goals.Goals, p.stamped(goals.Header))
+	}
+	return goals
+}
+
 // place puts the robot somewhere at once. It drives on from the nearest pose of its course.
 func (r *robot) place(at pose) {
 	r.pose = at
@@ -125,7 +134,7 @@ func (r *robot) step() {
 		return
 	}
 	reach := c.speed * robotPeriod.Seconds()
-	for len(c.poses) > 0 && r.distance(c.poses[0]) <= reach {
+	for len(c.poses) > 0 && r.distance(c.poses[0]) <= reach+rounding {
 		reach -= r.distance(c.poses[0])
 		r.pose, c.poses = c.poses[0], c.poses[1:]
 	}

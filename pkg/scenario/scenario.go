@@ -26,6 +26,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -39,6 +40,8 @@ type Config struct {
 	Parameters []param.Override
 	// LoadPlugin is as in navigator.Config.
 	LoadPlugin func(name string) (rosaction.NodeSet, error)
+	// OnCall, if set, sees each call of a tree, named as under "calls", with its goal, request or message.
+	OnCall func(name string, message dynamic.Value)
 	// Getenv gives ROS_DISTRO and AMENT_PREFIX_PATH. If it is nil, neither is set.
 	Getenv func(name string) string
 }

@@ -136,7 +136,7 @@ func (s serviceServer) onRequest(request *dynamic.Value, reply func(*dynamic.Val
 		w.robot.fillSuccess(*request, response)
 		w.fill(response, a.fields)
 		w.loop.After(after, func() {
-			call.outcome = "answered"
+			w.history.end(call, "answered")
 			reply(&response)
 		})
 	}

@@ -16,8 +16,8 @@ import (
 const (
 	planningTime = 50 * time.Millisecond
 	actionTime   = time.Second
-	pathSpacing  = 0.1  // metres
-	maxLegPoses  = 2000 // a longer leg is spaced wider
+	pathSpacing  = 0.1 // metres
+	maxLegPoses  = 200 // a longer leg is spaced wider, which keeps long drives quick
 )
 
 // usualTime returns how long a goal takes, unless it drives the robot.
@@ -58,12 +58,10 @@ func (r *robot) fillSuccess(request, reply dynamic.Value) {
 		out.Path = r.plan(goal.UseStart, goal.Start, slices.Concat(goal.GoalsList, goal.Goals.Goals)...)
 	case *nav2_msgs.ComputeRouteResult:
 		goal, _ := request.Interface().(nav2_msgs.ComputeRouteGoal)
-		out.Path = r.plan(goal.UseStart, goal.Start, goal.Goal)
-		out.Route = routeAlong(out.Path)
+		out.Path, out.Route = routeAlong(r.plan(goal.UseStart, goal.Start, goal.Goal))
 	case *nav2_msgs.ComputeAndTrackRouteFeedback:
 		goal, _ := request.Interface().(nav2_msgs.ComputeAndTrackRouteGoal)
-		out.Path = r.plan(goal.UseStart, goal.Start, goal.Goal)
-		out.Route = routeAlong(out.Path)
+		out.Path, out.Route = routeAlong(r.plan(goal.UseStart, goal.Start, goal.Goal))
 	case *nav2_msgs.SmoothPathResult:
 		goal, _ := request.Interface().(nav2_msgs.SmoothPathGoal)
 		out.Path, out.WasCompleted = goal.Path, true
@@ -112,10 +110,14 @@ func (r *robot) plan(useStart bool, start geometry_msgs.PoseStamped, goals ...ge
 	return path
 }
 
-// routeAlong returns a route of one edge, between the ends of a path.
-func routeAlong(path nav_msgs.Path) nav2_msgs.Route {
+// routeAlong returns a route of one edge. As on a real graph, its nodes are near the ends of the way, not at them.
+func routeAlong(path nav_msgs.Path) (nav_msgs.Path, nav2_msgs.Route) {
+	const offGraph = 5 // poses
+	if len(path.Poses) > 3*offGraph {
+		path.Poses = path.Poses[offGraph : len(path.Poses)-offGraph]
+	}
 	start, end := path.Poses[0].Pose.Position, path.Poses[len(path.Poses)-1].Pose.Position
-	return nav2_msgs.Route{
+	return path, nav2_msgs.Route{
 		Header: path.Header,
 		Nodes:  []nav2_msgs.RouteNode{{Nodeid: 1, Position: start}, {Nodeid: 2, Position: end}},
 		Edges:  []nav2_msgs.RouteEdge{{Edgeid: 3, Start: start, End: end}},

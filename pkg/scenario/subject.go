@@ -6,7 +6,6 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
-	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
@@ -70,10 +69,7 @@ func newNavigation(t *trial) (_ subject, err error) {
 }
 
 func (n *navigation) begin(g *goal) error {
-	goals := nav_msgs.Goals{Header: n.robot.header()}
-	for _, p := range g.poses {
-		goals.Goals = append(goals.Goals, p.stamped(goals.Header))
-	}
+	goals := n.robot.goals(g.poses)
 	if g.through {
 		return sendGoal(n, nav2_msgs.NavigateThroughPosesAction(), g.action(), nav2_msgs.NavigateThroughPosesGoal{Poses: goals, PosesList: goals.Goals},
 			func(r nav2_msgs.NavigateThroughPosesResult) ending {

@@ -21,8 +21,8 @@ import (
 const (
 	// settleTime bounds the start and the end of a run.
 	settleTime = time.Minute
-	// maxInstantTicks ends a tree that keeps waking itself, since virtual time would never pass.
-	maxInstantTicks = 100_000
+	// maxRealTime is how long a run keeps to the wall clock for the sake of threaded actions.
+	maxRealTime = 10 * time.Second
 )
 
 // A trial is one run of a scenario. It is the runner.Watcher of the tree.
@@ -35,12 +35,12 @@ type trial struct {
 	unwritten []yamlnode.Pair // blackboard entries that wait for the tree
 
 	tree     *bt.Tree
+	threaded []*bt.Node
+	realTime time.Duration // spent on them
 	reached  map[*bt.Node]bool
 	outcome  runner.Outcome
 	ending   *ending // of the latest goal; nil while that runs
 	endedAt  time.Duration
-	lastTick time.Duration
-	ticks    int // at lastTick
 }
 
 // Run plays the scenario. It shares nothing with other runs, except through the node sets.
@@ -67,7 +67,7 @@ func newTrial(s *Scenario) (*trial, error) {
 		return nil, err
 	}
 	t := &trial{world: w, order: order{world: w, patterns: map[int]pattern{}}, reached: map[*bt.Node]bool{}}
-	w.history.onCall = t.order.see
+	w.history.onCall = t.onCall
 	t.tested, err = ros.NewNode(ros.Config{
 		Name: testedName, Distro: s.Distro, Args: ros.Args{Overrides: s.overrides()},
 		Driver: w, Loop: w.loop, Getenv: s.config.getenv, Bare: true,
@@ -120,9 +120,8 @@ func (t *trial) run(result *Result) (err error) {
 	for _, e := range t.events[1:] {
 		t.loop.After(e.at, func() { t.play(e) })
 	}
-	t.loop.Await(t.timeout, func() bool {
-		return t.over() || t.ticks > maxInstantTicks || t.err != nil || len(t.problems.Problems) > 0
-	})
+	t.loop.Await(t.timeout, func() bool { return t.over() || t.err != nil || len(t.problems.Problems) > 0 })
+	t.loop.RunFor(0) // what the last tick sent
 	if err := t.invalid(); err != nil {
 		return err
 	}
@@ -174,22 +173,38 @@ func (t *trial) play(e event) {
 	}
 }
 
-// write puts values on the blackboard: a pose, or text as a port would have it.
+// write puts values on the blackboard, or keeps them until there is one.
 func (t *trial) write(pairs []yamlnode.Pair) {
 	if t.tree == nil { // the first goal has yet to reach it
 		t.unwritten = slices.Concat(t.unwritten, pairs)
 		return
 	}
 	for _, pair := range pairs {
-		var err error
-		if isKind(pair.Value, yaml.SequenceNode) {
-			err = bt.Set(t.tree.Blackboard(), pair.Name, t.problems.pose(pair.Value).stamped(t.robot.header()))
-		} else if text, ok := t.problems.Text(pair.Value, "a value as in a port, or a pose"); ok {
-			err = t.tree.Blackboard().SetText(pair.Name, text)
-		}
-		if err != nil {
+		if err := t.set(pair.Name, pair.Value); err != nil {
 			t.problems.Errorf(pair.Value, "%v", err)
 		}
+	}
+}
+
+// set writes a pose, a list of poses, or text as a port would have it.
+func (t *trial) set(key string, n *yaml.Node) error {
+	r, board := t.problems, t.tree.Blackboard()
+	if !isKind(n, yaml.SequenceNode) {
+		if text, ok := r.Text(n, "a value as in a port, or a pose"); ok {
+			return board.SetText(key, text)
+		}
+		return nil
+	}
+	if items := yamlnode.Resolve(n).Content; len(items) > 0 && isKind(items[0], yaml.SequenceNode) {
+		return bt.Set(board, key, t.robot.goals(r.poses(n)))
+	}
+	return bt.Set(board, key, r.pose(n).stamped(t.robot.header()))
+}
+
+func (t *trial) onCall(call *entry, message dynamic.Value) {
+	t.order.see(call, message)
+	if t.config.OnCall != nil {
+		t.config.OnCall(call.deed.String(), message)
 	}
 }
 
@@ -200,16 +215,18 @@ func (t *trial) RunStarted(run runner.Run) {
 		return
 	}
 	t.tree = run.Tree
+	t.threaded = slices.DeleteFunc(slices.Clone(t.tree.Nodes()), func(n *bt.Node) bool { return !n.Threaded() })
 	t.tree.Observe(func(n *bt.Node, _, _ bt.Status) { t.reached[n] = true })
 	t.write(t.unwritten)
 	t.unwritten = nil
 }
 
 func (t *trial) Ticked() {
-	if now := t.history.now(); now != t.lastTick {
-		t.lastTick, t.ticks = now, 0
+	// Virtual time would be over before a goroutine had started.
+	if t.realTime < maxRealTime && slices.ContainsFunc(t.threaded, isRunning) {
+		t.realTime += t.robot.settings.LoopDuration
+		time.Sleep(min(t.robot.settings.LoopDuration, maxRealTime))
 	}
-	t.ticks++
 }
 
 func (t *trial) RunEnded(outcome runner.Outcome) { t.outcome = outcome }

@@ -124,6 +124,13 @@ func (r *reader) pose(n *yaml.Node) pose {
 	return pose{numbers[0], numbers[1], numbers[2]}
 }
 
+func (r *reader) poses(n *yaml.Node) (poses []pose) {
+	for _, item := range r.oneOrMore(n) {
+		poses = append(poses, r.pose(item))
+	}
+	return poses
+}
+
 // A span is a value such as 2, or a range such as 2..4, 2.. or ..4 with its ends.
 type span[T ~int | ~int64] struct {
 	least, most T
