@@ -50,6 +50,7 @@ func (p *pulse[G, F, R]) check() {
 			p.ask()
 		}
 	case p.silence > c.env.Settings().StopTimeout():
+		c.probe.start() // no goal goes to it until it answers again
 		g.step(goalstate.ServerLeft)
 		return
 	case p.silence > 0:

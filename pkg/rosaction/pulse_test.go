@@ -21,10 +21,12 @@ func TestAServerThatFallsSilentIsLostAndItsGoalCancelled(t *testing.T) {
 
 	f.delay(inproc.Request, "")
 	cause, took := f.fails(tree)
+	next, _ := f.fails(f.Load(`<Turn/>`))
 	f.Graph.Intercept = nil
 	f.Loop.RunFor(2 * time.Second)
 
 	assert.Equal(t, rosaction.ServerLost, cause)
+	assert.Equal(t, rosaction.ServerAbsent, next)
 	assert.InDelta(t, 4, took.Seconds(), 1)
 	assert.Empty(t, server.Live())
 	assert.Zero(t, f.Graph.PendingCalls())
