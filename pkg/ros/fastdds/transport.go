@@ -10,7 +10,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/fastdds/internal/dds"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/internal/doorbell"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 )
 
 // String implements ros.Driver.
@@ -27,7 +27,7 @@ func (Driver) Open(node ros.Participant) (ros.Transport, error) {
 		t.resumePosted = false
 		t.handleUnread()
 	}
-	if t.bell, err = doorbell.New(node.Loop, t.deliver); err != nil {
+	if t.bell, err = node.Loop.NewBell(t.deliver); err != nil {
 		return nil, err
 	}
 	if t.participant, err = s.join(t.bell.FD()); err != nil {
@@ -47,7 +47,7 @@ type transport struct {
 	node        ros.Participant
 	dialect     dialect
 	participant *dds.Participant
-	bell        *doorbell.Bell
+	bell        *loop.Bell
 	graph       *graphAnnouncer
 	closed      bool
 

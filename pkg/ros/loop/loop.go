@@ -16,6 +16,7 @@ import (
 // A Loop runs posted functions, timers and tasks, one at a time.
 type Loop struct {
 	clock   clock
+	poller  poller // nil unless there are Bells
 	timers  queue
 	tasks   queue
 	armings uint64 // counts Timer.ResetAt calls, to keep equal deadlines in order
@@ -27,6 +28,17 @@ type Loop struct {
 	mu     sync.Mutex
 	posted []func()
 	wake   chan struct{}
+	asleep poller // in which the loop sleeps, until a Post wakes it
+}
+
+// A poller takes the place of the clock's sleep, to hear Bells as well.
+type poller interface {
+	// sleep returns at until (never, if it is zero), or earlier on wake or a Bell.
+	sleep(until time.Time)
+	// wake may be called from any goroutine.
+	wake()
+	// rung appends the answers of the Bells that have rung.
+	rung(to []func()) []func()
 }
 
 // New returns a Loop on the system clock.
@@ -45,6 +57,10 @@ func (l *Loop) Now() time.Time { return l.clock.now() }
 func (l *Loop) Post(f func()) {
 	l.mu.Lock()
 	l.posted = append(l.posted, f)
+	if l.asleep != nil {
+		l.asleep.wake()
+		l.asleep = nil
+	}
 	l.mu.Unlock()
 	select {
 	case l.wake <- struct{}{}:
@@ -85,9 +101,28 @@ func (l *Loop) run(deadline time.Time, done func() bool) bool {
 		if bounded && now.Equal(deadline) {
 			return false
 		}
-		l.clock.sleep(earliest(deadline, l.nextDeadline()), l.wake)
+		l.sleep(earliest(deadline, l.nextDeadline()))
 	}
 	return true
+}
+
+func (l *Loop) sleep(until time.Time) {
+	if l.poller == nil {
+		l.clock.sleep(until, l.wake)
+		return
+	}
+	if l.setAsleep(l.poller) {
+		l.poller.sleep(until)
+	}
+	l.setAsleep(nil)
+}
+
+// setAsleep tells Post whom to wake, and reports whether nothing has been posted yet.
+func (l *Loop) setAsleep(p poller) (idle bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.asleep = p
+	return len(l.posted) == 0
 }
 
 // dispatch gives messages, timers and tasks one turn each, so that none can
@@ -131,6 +166,9 @@ func (l *Loop) takePosted() {
 	l.mu.Lock()
 	l.ready, l.posted, l.next = l.posted, l.ready[:0], 0
 	l.mu.Unlock()
+	if l.poller != nil {
+		l.ready = l.poller.rung(l.ready)
+	}
 }
 
 func (l *Loop) call(f func()) {

@@ -14,7 +14,7 @@ import (
 	"github.com/tiiuae/rclgo/pkg/rclgo"
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/internal/doorbell"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rclgo/internal/rcl"
 )
 
@@ -41,7 +41,7 @@ type transport struct {
 	participant ros.Participant
 	context     *rclgo.Context
 	node        *rclgo.Node
-	bell        *doorbell.Bell
+	bell        *loop.Bell
 	servers     *serverWatch
 	closed      bool
 
@@ -71,7 +71,7 @@ func (t *transport) join() error {
 	if t.node, err = t.context.NewNode(p.Name, p.Namespace); err != nil {
 		return err
 	}
-	if t.bell, err = doorbell.New(p.Loop, t.deliver); err != nil {
+	if t.bell, err = p.Loop.NewBell(t.deliver); err != nil {
 		return err
 	}
 	t.servers, err = watchServers(t)
