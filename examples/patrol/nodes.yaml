@@ -5,11 +5,13 @@ IsBatteryOK:
   topic: battery_status
   type: sensor_msgs/msg/BatteryState
   condition: percentage > 0.3
+  max_age: 5s
 
 IsCharged:
   topic: battery_status
   type: sensor_msgs/msg/BatteryState
   condition: percentage >= 0.95
+  max_age: 5s
 
 GoTo:
   help: Has the navigator drive to a place on the map.

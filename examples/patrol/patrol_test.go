@@ -1,0 +1,10 @@
+package patrol_test
+
+import (
+	"testing"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/bttest"
+	"github.com/bt-navigator/bt_navigator/pkg/scenario"
+)
+
+func TestScenarios(t *testing.T) { bttest.RunScenarios(t, scenario.Config{}, "*.test.yaml") }
