@@ -22,14 +22,14 @@ const demoLimit = 50 * time.Second
 
 // demo drives to the other room.
 func (o *options) demo(cmd *cobra.Command) error {
-	o.scene.Cart = true
+	o.scene.Cart, o.web = true, true
 	ctx, cancel := context.WithTimeoutCause(cmd.Context(), demoLimit, fmt.Errorf("the goal was not reached within %v", demoLimit))
 	defer cancel()
 	screen := terminal.NewScreen(cmd.OutOrStdout(), os.Getenv)
+	fmt.Fprintf(screen, "bt_navigator drives a simulated robot (not Nav2), as on ROS 2 %s.\n"+
+		"They talk over DDS, on loopback only. A cart is about to block the door.\n", o.distro)
 	var summary string
 	err := o.simulate(ctx, screen, screen, func(ctx context.Context, s *stage) (err error) {
-		fmt.Fprintf(screen, "bt_navigator drives a simulated robot (not Nav2), as on ROS 2 %s.\n", o.distro)
-		fmt.Fprintf(screen, "They talk over DDS, on loopback only. A cart is about to block the door.\n")
 		summary, err = s.crossTheBuilding(ctx)
 		return err
 	})
@@ -103,6 +103,13 @@ func (o *options) simulate(ctx context.Context, log io.Writer, screen *terminal.
 	defer stopRobot()
 
 	s := &stage{options: o, domain: domain, loop: loop.New(), log: log, screen: screen}
+	if o.web {
+		if s.sight.web, err = listenWeb(usualWebAddress); err != nil {
+			return err
+		}
+		defer s.sight.web.Close()
+		fmt.Fprintln(log, "The web view is at", s.sight.web.URL())
+	}
 	if err = s.open(ctx); err == nil {
 		err = play(ctx, s)
 	}

@@ -19,6 +19,9 @@ func (s *sight) panel(columns, rows int) []terminal.Line {
 	if s.underWay() {
 		figures = append(figures, terminal.Styled(terminal.Bold, s.progress()))
 	}
+	if s.web != nil {
+		figures = append(figures, terminal.Line{{Text: "web view: "}, {Style: terminal.Cyan, Text: s.web.URL()}})
+	}
 	for scale := 1; scale <= coarsestScale; scale++ {
 		if int(s.grid.Info.Width) <= columns*scale && int(s.grid.Info.Height) <= 2*(rows-len(figures)-1)*scale {
 			return append(append(s.drawMap(scale), legend()), figures...)

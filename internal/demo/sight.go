@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	mapmsgs "github.com/bt-navigator/bt_navigator/internal/mapmsgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/internal/monitor/web"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
@@ -14,6 +15,8 @@ import (
 
 // A sight is what an onlooker knows of the robot, all of it heard on the graph.
 type sight struct {
+	web *web.Server // that is told too; nil for none
+
 	building, grid *mapmsgs.OccupancyGrid // the first map and the latest
 	robot          *geometry_msgs.Pose
 	path           []geometry_msgs.Point // empty while there is no way
@@ -41,6 +44,7 @@ func (s *sight) onMap(grid *mapmsgs.OccupancyGrid) {
 	if s.building == nil {
 		s.building = s.grid
 	}
+	s.shareMap()
 }
 
 func (s *sight) onPlan(plan *nav_msgs.Path) {
@@ -51,9 +55,13 @@ func (s *sight) onPlan(plan *nav_msgs.Path) {
 	if len(plan.Poses) > 0 {
 		s.goal = new(plan.Poses[len(plan.Poses)-1].Pose)
 	}
+	s.sharePath()
 }
 
-func (s *sight) onOdometry(odom *nav_msgs.Odometry) { s.robot = &odom.Pose.Pose }
+func (s *sight) onOdometry(odom *nav_msgs.Odometry) {
+	s.robot = &odom.Pose.Pose
+	s.shareRobot()
+}
 
 // underWay reports whether the demo's goal has had feedback.
 func (s *sight) underWay() bool { return s.trip.NavigationTime.Std() > 0 }

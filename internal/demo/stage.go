@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/monitor/record"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
 	"github.com/bt-navigator/bt_navigator/internal/sim"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
@@ -85,6 +86,14 @@ func (s *stage) watchers() []navigator.WatcherFactory {
 	if s.screen != nil {
 		s.view = terminal.NewView(s.screen, s.loop, s.sight.panel)
 		factories = append(factories, func(navigator.Host) (runner.Watcher, error) { return s.view, nil })
+	}
+	if server := s.sight.web; server != nil {
+		factories = append(factories, func(host navigator.Host) (runner.Watcher, error) { return server.Watch(host.Loop, host.Env), nil })
+	}
+	if s.recordDir != "" {
+		factories = append(factories, func(host navigator.Host) (runner.Watcher, error) {
+			return record.Open(record.Config{Dir: s.recordDir, Loop: host.Loop, Env: host.Env, Log: host.Log})
+		})
 	}
 	return factories
 }
