@@ -2,6 +2,7 @@ package record
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -65,7 +66,7 @@ func ReadFile(path string) (*Recording, error) {
 
 func readHeader(in *bufio.Reader) (h header, err error) {
 	line, _ := in.ReadSlice('\n') // what was read decides
-	if json.Unmarshal(line, &h) != nil || h.Format != formatName || h.Version < 1 {
+	if json.Unmarshal(bytes.TrimPrefix(line, []byte("\uFEFF")), &h) != nil || h.Format != formatName || h.Version < 1 {
 		return h, errNotARecording
 	}
 	return h, nil

@@ -1,0 +1,227 @@
+package record
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"github.com/bt-navigator/bt_navigator/internal/monitor/monitortest"
+	"github.com/bt-navigator/bt_navigator/internal/monitor/trace"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// A flight has a recorder whose disk stalls until land.
+type flight struct {
+	*monitortest.Rig
+	t        *testing.T
+	dir      string
+	recorder *recorder
+	problems *observer.ObservedLogs
+}
+
+func newFlight(t *testing.T, dir string, limit int64) *flight {
+	core, problems := observer.New(zap.WarnLevel)
+	f := &flight{Rig: monitortest.New(t), t: t, dir: dir, problems: problems}
+	var err error
+	f.recorder, err = newRecorder(Config{Dir: dir, Limit: limit, Loop: f.Loop, Env: f.Env, Log: zap.New(core)})
+	require.NoError(t, err)
+	f.Runner.Watch(f.recorder)
+	return f
+}
+
+// land writes everything, and returns the folder's files in order.
+func (f *flight) land() []string {
+	require.NoError(f.t, f.recorder.Tap.Close())
+	f.recorder.recordWaiting()
+	return filesIn(f.t, f.dir)
+}
+
+func filesIn(t *testing.T, dir string) []string {
+	files, err := filepath.Glob(filepath.Join(dir, "*"))
+	require.NoError(t, err)
+	return files
+}
+
+func mustRead(t *testing.T, path string) *Recording {
+	recording, err := ReadFile(path)
+	require.NoError(t, err)
+	return recording
+}
+
+func stateOf(r *Recording) (state trace.State) {
+	for _, event := range r.Events {
+		state.Apply(event)
+	}
+	return state
+}
+
+func sizeOf(t *testing.T, paths ...string) (size int64) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		require.NoError(t, err)
+		size += info.Size()
+	}
+	return size
+}
+
+// failTwice is the run in testdata/version1.jsonl.
+func (f *flight) failTwice() {
+	f.Start(f.Load(`<Sequence>
+		<Script code="angle := 1.5"/>
+		<RetryUntilSuccessful num_attempts="2">
+			<Spin name="Look" spin_dist="{angle}"/>
+		</RetryUntilSuccessful>
+	</Sequence>`))
+	for range 2 {
+		f.Spin.Last().Abort(nil)
+		f.Loop.RunFor(time.Second)
+	}
+}
+
+func TestEachGoalLeavesOneFile(t *testing.T) {
+	f := newFlight(t, filepath.Join(t.TempDir(), "made", "here"), 0)
+	f.failTwice()
+	f.Start(f.Load(`<AlwaysSuccess/>`))
+	files := f.land()
+
+	require.Len(t, files, 2)
+	assert.Regexp(t, `T\d{6}\.\d{3}Z-01000000\.jsonl$`, files[0])
+	first := stateOf(mustRead(t, files[0]))
+	assert.Equal(t, &trace.End{Verdict: "failed", Node: 4, Reason: "the server aborted the goal"}, first.End)
+	assert.Equal(t, 2, first.Nodes[4].Failures)
+	require.Len(t, first.Goals, 2)
+	assert.Equal(t, "1.5", first.Goals[0].Request["target_yaw"])
+	assert.Equal(t, "succeeded", stateOf(mustRead(t, files[1])).End.Verdict)
+	assert.Empty(t, f.problems.All())
+}
+
+func TestAGoalIsOnDiskWhileItRuns(t *testing.T) {
+	f := newFlight(t, t.TempDir(), 0)
+	go f.recorder.work()
+	f.Start(f.Load(`<Spin/>`))
+	require.Eventually(t, func() bool {
+		files, _ := filepath.Glob(filepath.Join(f.dir, "*.jsonl"))
+		recording, err := ReadFile(strings.Join(files, ""))
+		return err == nil && stateOf(recording).Nodes[1].Status == trace.Running
+	}, time.Minute, time.Millisecond)
+	require.NoError(t, f.recorder.Close())
+	<-f.recorder.done
+}
+
+func TestALongGoalKeepsItsEnd(t *testing.T) {
+	const limit = 1 << 20
+	f := newFlight(t, t.TempDir(), limit)
+	f.Start(f.Load(monitortest.Flicker))
+	f.Loop.RunFor(time.Minute)
+	f.Cancel()
+	files := f.land()
+
+	require.Len(t, files, 1)
+	assert.LessOrEqual(t, sizeOf(t, files[0]), int64(limit/filesPerFolder))
+	recording := mustRead(t, files[0])
+	require.NotNil(t, recording.Events[0].Snapshot)
+	assert.True(t, recording.Events[0].Snapshot.Gap)
+	state := stateOf(recording)
+	assert.Equal(t, &trace.End{Verdict: "canceled", Running: []int{3}}, state.End)
+	assert.Equal(t, 6101, state.Nodes[2].Failures, "the snapshot and what follows count each tick once")
+	assert.Contains(t, strings.Join(recording.Explain(), "\n"), "dropped to save space")
+}
+
+func TestOnlyOurOldestFilesAreDeleted(t *testing.T) {
+	const limit = 64 << 10
+	dir := t.TempDir()
+	ours, err := os.ReadFile(fixture)
+	require.NoError(t, err)
+	write := func(name string, content []byte) string {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+		return filepath.Join(dir, name)
+	}
+	foreign := []string{
+		write("notes.txt", make([]byte, 2*limit)),
+		write("the-crash.jsonl", ours),
+		write("19600101T000000.000Z-run.jsonl", []byte("{\"format\":\"other\",\"version\":1}\n")),
+		filepath.Join(dir, "19600101T000001.000Z-run.jsonl"),
+	}
+	require.NoError(t, os.Symlink(foreign[1], foreign[3]))
+	old := []string{write("19600101T000002.000Z-run.jsonl", ours), write("19600101T000002.000Z-run.jsonl.part", ours)}
+
+	f := newFlight(t, dir, limit)
+	tree := f.Load(`<AlwaysSuccess/>`)
+	for range 20 {
+		f.Start(tree)
+	}
+	files := f.land()
+
+	assert.Subset(t, files, foreign)
+	assert.NoFileExists(t, old[0])
+	assert.NoFileExists(t, old[1])
+	kept, err := filepath.Glob(filepath.Join(dir, "*Z-??000000.jsonl"))
+	require.NoError(t, err)
+	assert.Len(t, kept, 14, "16 blocks, less the room for a whole file and its rewrite, and then the newest")
+	assert.Equal(t, "to room 20", mustRead(t, kept[len(kept)-1]).Run.Goal)
+}
+
+func TestAStalledDiskLosesDetailBeforeEndings(t *testing.T) {
+	f := newFlight(t, t.TempDir(), 0)
+	tree := f.Load(monitortest.Flicker)
+	for range fullyKept + 1 {
+		f.Start(tree)
+		f.Loop.RunFor(2 * time.Second)
+		f.Cancel()
+	}
+	for i, path := range f.land() {
+		recording := mustRead(t, path)
+		assert.Equal(t, i == 0, recording.Events[0].Snapshot != nil)
+		assert.Equal(t, "canceled", stateOf(recording).End.Verdict)
+	}
+}
+
+func TestTheBacklogIsBounded(t *testing.T) {
+	f := newFlight(t, t.TempDir(), 0)
+	tree := f.Load(`<AlwaysSuccess/>`)
+	for range maxWaiting + 3 {
+		f.Start(tree)
+	}
+	assert.Len(t, f.recorder.waiting, maxWaiting)
+	oldest, lost := f.recorder.dequeue()
+	assert.Equal(t, "to room 4", oldest.Run().Goal)
+	assert.Equal(t, 3, lost)
+}
+
+func TestRunsOfOneMomentAndIDDoNotShareAFile(t *testing.T) {
+	dir := t.TempDir()
+	for range 2 {
+		f := newFlight(t, dir, 0)
+		f.Start(f.Load(`<AlwaysSuccess/>`))
+		f.land()
+	}
+	files := filesIn(t, dir)
+	require.Len(t, files, 2)
+	assert.Regexp(t, ownName, filepath.Base(files[0]))
+	assert.Regexp(t, ownName, filepath.Base(files[1]))
+}
+
+func TestAFolderThatCannotBeWritten(t *testing.T) {
+	f := newFlight(t, filepath.Join(t.TempDir(), "flights"), 0)
+	require.NoError(t, os.Remove(f.dir))
+	require.NoError(t, os.WriteFile(f.dir, nil, 0o600))
+	_, err := Open(Config{Dir: f.dir})
+	require.ErrorContains(t, err, "cannot record in "+f.dir)
+
+	f.Start(f.Load(`<AlwaysSuccess/>`))
+	f.recorder.recordWaiting()
+	assert.Equal(t, 1, f.problems.FilterMessageSnippet("incomplete").Len())
+
+	require.NoError(t, os.Remove(f.dir))
+	f.Start(f.Load(`<AlwaysSuccess/>`))
+	assert.Len(t, f.land(), 1, "the next goal is recorded again")
+}

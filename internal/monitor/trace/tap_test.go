@@ -1,0 +1,124 @@
+package trace
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bt-navigator/bt_navigator/internal/monitor/monitortest"
+	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+)
+
+type tapped struct {
+	*monitortest.Rig
+	journals []*Journal
+}
+
+func newTapped(t testing.TB) *tapped {
+	r := &tapped{Rig: monitortest.New(t)}
+	r.Runner.Watch(NewTap(r.Loop, r.Env, func(j *Journal) { r.journals = append(r.journals, j) }))
+	return r
+}
+
+func (r *tapped) state(run int) (state State, closed bool) {
+	events, closed := r.journals[run].Read(&Cursor{})
+	for _, event := range events {
+		state.Apply(event)
+	}
+	return state, closed
+}
+
+func TestEveryTransitionIsKeptInOrderWithItsReason(t *testing.T) {
+	r := newTapped(t)
+	r.Start(r.Load(`<Inverter><Fail why="blocked"/></Inverter>`))
+	events, closed := r.journals[0].Read(&Cursor{})
+	assert.True(t, closed)
+	assert.Equal(t, []Event{
+		{Changes: []Change{{1, Running, ""}, {2, Failure, "blocked"}, {2, Idle, ""}, {1, Success, ""}, {1, Idle, ""}}},
+		{End: &End{Verdict: "succeeded"}},
+	}, events)
+}
+
+func TestAJournalStaysOpenUntilTheRobotHasStopped(t *testing.T) {
+	r := newTapped(t)
+	r.Spin.StopTime = 1500 * time.Millisecond
+	r.Start(r.Load(`<Spin spin_dist="2"/>`))
+	r.Cancel()
+	state, closed := r.state(0)
+	assert.Equal(t, &End{Verdict: "canceled", Running: []int{1}}, state.End)
+	assert.Equal(t, "cancelling", state.Goals[0].Stage)
+	assert.False(t, closed)
+
+	r.Loop.RunFor(time.Second)
+	state, closed = r.state(0)
+	assert.Equal(t, Goal{
+		ID: state.Goals[0].ID, Stage: "canceled", Final: true, Server: "/spin", Node: 1,
+		Request: map[string]string{"target_yaw": "2", "time_allowance": "10s", "disable_collision_checks": "false"},
+	}, state.Goals[0])
+	assert.True(t, closed)
+}
+
+func TestAPreemptingRunInheritsWhatIsRunning(t *testing.T) {
+	r := newTapped(t)
+	tree := r.Load(`<Sequence><Spin/></Sequence>`)
+	r.Start(tree)
+	r.Runner.Preempt(r.NextRun(tree))
+	r.Loop.RunFor(time.Second)
+
+	first, closed := r.state(0)
+	assert.True(t, closed)
+	assert.Equal(t, &End{Verdict: "preempted", Running: []int{2}}, first.End)
+	second, _ := r.state(1)
+	assert.Equal(t, Running, second.Nodes[2].Status)
+	assert.Equal(t, first.Goals, second.Goals)
+}
+
+func TestBlackboardsAreSummarised(t *testing.T) {
+	r := newTapped(t)
+	path := nav_msgs.Path{Poses: make([]geometry_msgs.PoseStamped, 100_000)}
+	path.Poses[99_999].Pose.Position.X = 3
+	goal := geometry_msgs.PoseStamped{Pose: geometry_msgs.Pose{Orientation: geometry_msgs.Quaternion{Z: 1, W: 1}}}
+	goal.Header.FrameID = "map"
+	require.NoError(t, bt.Set(r.Blackboard, "path", path))
+	require.NoError(t, bt.Set(r.Blackboard, "goal", goal))
+	r.Start(r.Load(`<root main_tree_to_execute="Main">
+		<BehaviorTree ID="Main"><SubTree ID="Nap" length="{nap}"/></BehaviorTree>
+		<BehaviorTree ID="Nap"><Sequence><Script code="own := 'x'; length := 9000"/><Sleep msec="{length}" _skipIf="false"/></Sequence></BehaviorTree>
+	</root>`))
+	values := func() map[Entry]string {
+		state, _ := r.state(0)
+		values := map[Entry]string{}
+		for entry, write := range state.Entries {
+			values[entry] = write.Value
+		}
+		return values
+	}
+	assert.Equal(t, map[Entry]string{
+		{Key: "path"}: "100000 poses to (3.00, 0.00)", {Key: "goal"}: "(0.00, 0.00) 90° in map", {Key: "nap"}: "9000", {1, "own"}: "x",
+	}, values())
+	assert.Equal(t, []Port{{"msec", "input", "{length}", Entry{Key: "nap"}}, {Name: "_skipIf", Text: "false"}}, r.journals[0].Run().Tree.Nodes[3].Ports)
+
+	r.Blackboard.Unset("goal")
+	require.NoError(t, bt.Set(r.Blackboard, "path", nav_msgs.Path{}))
+	r.Loop.RunFor(samplePeriod)
+	assert.Equal(t, map[Entry]string{{Key: "path"}: "no poses", {Key: "nap"}: "9000", {1, "own"}: "x"}, values())
+}
+
+// BenchmarkTick is the cost of a scheduled tick, with and without a Tap that nobody reads.
+func BenchmarkTick(b *testing.B) {
+	for name, xml := range map[string]string{"3 nodes": monitortest.Flicker, "1000 nodes": monitortest.Thousand()} {
+		for tap, rig := range map[string]*monitortest.Rig{"off": monitortest.New(b), "on": newTapped(b).Rig} {
+			rig.Start(rig.Load(xml))
+			b.Run(name+"/"+tap, func(b *testing.B) {
+				for b.Loop() {
+					rig.Loop.RunFor(monitortest.Period)
+				}
+				require.True(b, rig.Runner.Running())
+			})
+		}
+	}
+}

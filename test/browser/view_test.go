@@ -1,0 +1,190 @@
+package browser
+
+import (
+	"fmt"
+	"net/url"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bt-navigator/bt_navigator/internal/monitor/monitortest"
+	"github.com/bt-navigator/bt_navigator/internal/monitor/record"
+	"github.com/bt-navigator/bt_navigator/internal/monitor/web"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
+)
+
+func TestView(t *testing.T) {
+	browser := startBrowser(t)
+	for name, test := range map[string]func(*testing.T, *page){
+		"follows a goal":            followsAGoal,
+		"keeps text as text":        keepsTextAsText,
+		"pans, zooms and folds":     pansZoomsAndFolds,
+		"follows trees, reconnects": followsTreesAndReconnects,
+		"scrubs a recording":        scrubsARecording,
+		"shows the robot":           showsTheRobot,
+		"shows a thousand nodes":    showsAThousandNodes,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, openPage(t, browser)) })
+	}
+}
+
+func followsAGoal(_ *testing.T, p *page) {
+	p.shows("link", "Live")
+	p.Start(p.Load(`<Sequence><Script code="angle := 1.5"/><Spin name="Look" spin_dist="{angle}"/></Sequence>`))
+	p.shows("title", "to room 1")
+	p.shows("goals", "accepted")
+	p.shows("goals", "target_yaw: 1.5")
+	p.shows("board", "angle1.5")
+	p.enter("find", "look")
+	p.shows("node", "LookRUNNING")
+	p.shows("node", "spin_dist{angle} 1.5")
+	p.find("tree", "RUNNING")
+	p.find("timeline", "RUNNING")
+
+	p.Spin.Last().Abort(nil)
+	p.Loop.RunFor(time.Second)
+	p.shows("verdict", "failed")
+	p.shows("outcome", "Look: the server aborted the goal")
+	p.shows("node", "Failed 1×: the server aborted the goal")
+	p.find("tree", "FAILURE")
+	p.await("!" + painted("tree", "RUNNING"))
+}
+
+func keepsTextAsText(t *testing.T, p *page) {
+	const markup = "<img src=x onerror=alert(1)>"
+	run := p.NextRun(p.Load(`<Sequence>
+		<SetBlackboard output_key="note" value="&lt;img src=x onerror=alert(1)>"/>
+		<Fail name="&lt;script>" why="{note}"/>
+	</Sequence>`))
+	run.Goal = markup
+	p.Runner.Start(run, func(runner.Outcome) {})
+	p.Loop.RunFor(time.Second)
+
+	p.shows("outcome", "<script>: "+markup)
+	p.click("outcome")
+	p.shows("node", "<script>")
+	for _, id := range []string{"node", "board", "title"} {
+		p.shows(id, markup)
+	}
+	assert.Equal(t, []string{"icon.svg"}, evaluate[[]string](p, `[...document.images].map((image) => image.src.split("/").at(-1))`))
+	assert.Equal(t, 1, evaluate[int](p, "document.scripts.length"))
+}
+
+func pansZoomsAndFolds(t *testing.T, p *page) {
+	p.Start(p.Load(`<Fallback><Fail why="no"/><Sleep msec="60000"/></Fallback>`))
+	failed := p.find("tree", "FAILURE")
+	x, y := failed.middle()
+	p.do(chromedp.MouseClickXY(x, y))
+	p.shows("node", "Failed 1×: no")
+
+	p.do(chromedp.DragAndDropXY(100, 200, 200, 200, 2))
+	p.await(fmt.Sprintf("Math.abs(%s.Left - %v) < 2", painted("tree", "FAILURE"), failed.Left+100))
+	evaluate[bool](p, `document.getElementById("tree").dispatchEvent(new WheelEvent("wheel", {deltaY: -120, clientX: 500, clientY: 400}))`)
+	p.await(fmt.Sprintf("((box) => box.Right - box.Left)(%s) > %v", painted("tree", "FAILURE"), 1.2*(failed.Right-failed.Left)))
+
+	p.do(chromedp.KeyEvent(kb.ArrowLeft), chromedp.KeyEvent(kb.Enter))
+	p.shows("node", "Fallback")
+	p.await("!" + painted("tree", "FAILURE"))
+	p.click("expand")
+	assert.InDelta(t, failed.Left, p.find("tree", "FAILURE").Left, 1)
+}
+
+func followsTreesAndReconnects(t *testing.T, p *page) {
+	p.Start(p.Load(`<Fail name="First" why="too far"/>`))
+	p.shows("outcome", "First: too far")
+	p.Start(p.Load(`<Sleep name="Second" msec="60000"/>`))
+	p.shows("title", "to room 2")
+	p.enter("find", "Second")
+	p.shows("node", "SecondRUNNING")
+
+	p.Cancel()
+	require.NoError(t, p.view.Close())
+	p.shows("link", "Reconnecting")
+	address, err := url.Parse(p.view.URL())
+	require.NoError(t, err)
+	p.serve(address.Host)
+	p.Start(p.Load(`<AlwaysSuccess/>`))
+	p.shows("title", "to room 3")
+	p.shows("link", "Live")
+
+	evaluate[bool](p, `Object.assign(document.getElementById("runs"), {selectedIndex: 0}).dispatchEvent(new Event("change"))`)
+	p.shows("outcome", "First: too far")
+	p.click("play")
+	p.shows("verdict", "succeeded")
+}
+
+func scrubsARecording(t *testing.T, p *page) {
+	recording, err := record.ReadFile("../../internal/monitor/record/testdata/version1.jsonl")
+	require.NoError(t, err)
+	p.view.Replay(recording.Run, recording.Events)
+	p.shows("link", "Replay")
+	p.shows("verdict", "failed")
+	p.enter("find", "Look")
+	p.shows("node", "Failed 2×")
+
+	p.enter("scrubber", "500000")
+	p.shows("clock", "0.50 s")
+	p.shows("node", "LookRUNNING")
+	p.shows("verdict", "running")
+	p.click("next")
+	p.shows("node", "Failed 1×")
+	p.click("play")
+	p.shows("verdict", "failed")
+}
+
+func showsTheRobot(t *testing.T, p *page) {
+	p.view.SetMap(web.Map{Width: 2, Height: 2, Resolution: 1, Origin: web.Point{X: -1, Y: -1}, Cells: []int8{100, 0, 0, 0}})
+	p.view.SetRobot(web.Pose{X: 0.5, Y: 0.5})
+	p.shows("pose", "(0.50, 0.50) 0°")
+	wall, robot := p.find("map", "wall"), p.find("map", "RUNNING")
+	assert.Greater(t, robot.Left, wall.Right, "x grows to the right")
+	assert.Less(t, robot.Bottom, wall.Top, "y grows upwards")
+
+	background := "getComputedStyle(document.body).backgroundColor"
+	before := evaluate[string](p, background)
+	p.click("theme")
+	assert.NotEqual(t, before, evaluate[string](p, background))
+	assert.Equal(t, wall, p.find("map", "wall"), "the canvas follows the theme")
+}
+
+func showsAThousandNodes(t *testing.T, p *page) {
+	tree := p.Load(monitortest.Thousand())
+	require.Len(t, tree.Nodes(), 1000)
+	p.Start(tree)
+	p.shows("verdict", "running")
+	p.click("expand")
+	p.enter("find", "Sleep")
+	p.shows("node", "SleepRUNNING")
+	p.find("tree", "accent")
+}
+
+// BenchmarkPan drags a fully expanded tree of 1,000 nodes, which is ticked at 100 Hz meanwhile. An operation is a frame.
+func BenchmarkPan(b *testing.B) {
+	browser := startBrowser(b)
+	for _, zoom := range []string{"whole", "legible"} {
+		b.Run(zoom, func(b *testing.B) {
+			p := openPage(b, browser)
+			p.Start(p.Load(monitortest.Thousand()))
+			p.shows("verdict", "running")
+			p.click("expand")
+			if zoom == "legible" {
+				p.enter("find", "CheckOneOfMany")
+			}
+			p.do(chromedp.MouseEvent(chromedp.MousePressed, 20, 300, chromedp.ButtonLeft))
+			frames, last := 0, time.Now()
+			for b.Loop() {
+				frames++
+				evaluate[float64](p, fmt.Sprintf(`document.getElementById("tree").dispatchEvent(
+					new PointerEvent("pointermove", {pointerId: 1, clientX: %d, clientY: 300})), new Promise(requestAnimationFrame)`, 20+frames%100))
+				now := time.Now()
+				p.Loop.RunFor(now.Sub(last))
+				last = now
+			}
+			b.ReportMetric(float64(frames)/b.Elapsed().Seconds(), "frames/s")
+		})
+	}
+}
