@@ -5,7 +5,7 @@ GOLANGCI_LINT_VERSION := v2.12.2
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build simulator demo patrol install test lint bench deps clean
+.PHONY: build simulator demo patrol install test test-ros lint bench deps clean
 
 ## build: bin/bt_navigator, on Fast DDS
 build: deps
@@ -33,6 +33,10 @@ install: build
 ## test: every test that needs no ROS install, with the race detector
 test: deps
 	scripts/loopback $(GO) test -race ./...
+
+## test-ros: both builds, installed by colcon, against the sourced ROS 2 install
+test-ros:
+	test/ros/run
 
 ## lint: gofmt, go vet and golangci-lint
 lint: deps

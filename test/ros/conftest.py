@@ -1,0 +1,53 @@
+"""Fixtures of the tests against a real ROS 2 install. Start them with `make test-ros`."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from base import Base
+from peer import Peer
+from processes import Processes, ros2
+
+
+def pytest_sessionstart() -> None:
+    if 'TRANSPORT' not in os.environ:
+        pytest.exit('these tests drive robots: start them with `make test-ros`, which isolates them', 2)
+
+
+@pytest.fixture(scope='session', autouse=True)
+def ros_home(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """Keep logs out of ~/.ros, and leave no ros2 daemon behind."""
+    os.environ['ROS_HOME'] = str(tmp_path_factory.mktemp('ros_home'))
+    ros2('daemon', 'start')
+    yield
+    ros2('daemon', 'stop')
+
+
+@pytest.fixture
+def start(tmp_path: Path) -> Iterator[Processes]:
+    with closing(Processes(tmp_path)) as processes:
+        yield processes
+
+
+@pytest.fixture
+def peer() -> Iterator[Peer]:
+    with closing(Peer()) as node:
+        yield node
+
+
+@pytest.fixture
+def base() -> Iterator[Base]:
+    with closing(Base()) as robot:
+        yield robot
+
+
+@pytest.fixture
+def tree(tmp_path: Path) -> Callable[[str], Path]:
+    """Return a function that writes a tree file around some nodes."""
+    def write(body: str) -> Path:
+        path = tmp_path / f'tree {len(list(tmp_path.glob("*.xml")))}.xml'
+        path.write_text(f'<root BTCPP_format="4"><BehaviorTree ID="Main">{body}</BehaviorTree></root>')
+        return path
+    return write

@@ -1,0 +1,80 @@
+"""The launch files that need no Nav2 servers, from a colcon install."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+from ament_index_python import get_package_share_directory
+from nav2_msgs.action import Spin
+from peer import Peer
+from processes import Processes, eventually, ros2
+from spin_server import SpinServer
+
+SHARE = Path(get_package_share_directory('bt_navigator'))
+
+
+def parameter(node: str, name: str) -> str:
+    eventually(lambda: node in ros2('node', 'list').split(), node)
+    return ros2('param', 'get', node, name).partition(': ')[2].strip()
+
+
+def test_installed_trees_are_valid() -> None:
+    trees = [str(path) for path in SHARE.glob('trees/humble/*.xml')]
+    assert len(trees) == 2
+    ros2('run', 'bt_navigator', 'bt_navigator', 'validate', '--distro=humble', *trees)
+
+
+def test_navigator_takes_trees_and_parameters_into_a_namespace(
+        start: Processes, peer: Peer, tree: Callable[[str], Path], tmp_path: Path) -> None:
+    path, params = tree('<AlwaysSuccess/>'), tmp_path / 'params.yaml'
+    params.write_text('bt_navigator:\n  ros__parameters:\n    use_sim_time: true\n'
+                      '    global_frame: $(env ROS_DISTRO)\n    default_nav_to_pose_bt_xml: overridden.xml\n')
+    start.ros2('launch', 'bt_navigator', 'navigator.launch.py', f'tree:={path}', f'through_poses_tree:={path}',
+               f'params_file:={params}', 'namespace:=robot')
+    peer.await_state('/robot/bt_navigator', 'active')
+    assert parameter('/robot/bt_navigator', 'default_nav_to_pose_bt_xml') == str(path)
+    assert parameter('/robot/bt_navigator', 'global_frame') == os.environ['ROS_DISTRO']
+    assert parameter('/robot/bt_navigator', 'use_sim_time') == 'False'
+    assert '/robot/tf:' in ros2('node', 'info', '/robot/bt_navigator')
+
+
+def test_navigator_can_wait_for_a_manager(start: Processes, peer: Peer) -> None:
+    launch = start.ros2('launch', 'bt_navigator', 'navigator.launch.py', 'autostart:=false', 'use_sim_time:=true',
+                        f'params_file:={SHARE}/launch/params.yaml')
+    assert parameter('/bt_navigator', 'use_sim_time') == 'True'
+    peer.await_state('/bt_navigator', 'unconfigured')
+    launch.press_ctrl_c()
+    launch.expect('process has finished cleanly')
+
+
+@pytest.mark.parametrize('argument', ['tree', 'params_file'])
+def test_missing_file_stops_the_launch(start: Processes, argument: str) -> None:
+    launch = start.ros2('launch', 'bt_navigator', 'navigator.launch.py', f'{argument}:=/no/such/file')
+    assert launch.wait() != 0
+    assert f'{argument}: there is no file /no/such/file' in launch.output
+
+
+def test_tree_with_a_declared_node_calls_an_rclpy_server(
+        start: Processes, peer: Peer, tree: Callable[[str], Path], tmp_path: Path) -> None:
+    server, nodes = SpinServer(peer, '/robot/spin'), tmp_path / 'nodes.yaml'
+    nodes.write_text('Turn:\n  action: spin\n  type: nav2_msgs/action/Spin\n'
+                     '  inputs: {angle: target_yaw}\n  result: {took: total_elapsed_time}\n')
+    path = tree('<Sequence><Turn angle="{angle}" took="{took}"/>'
+                '''<ScriptCondition code="took == 7 &amp;&amp; place == 'north dock'"/></Sequence>''')
+    launch = start.ros2('launch', 'bt_navigator', 'run_tree.launch.py', f'tree:={path}', f'nodes:={nodes}',
+                        "set:=angle=1.5 place='north dock'", 'namespace:=robot', 'rate:=20')
+    goal = server.next_goal()
+    assert goal.request == Spin.Goal(target_yaw=1.5)
+    goal.execute()
+    launch.expect('SUCCESS')
+    assert launch.wait() == 0
+
+
+def test_ctrl_c_halts_a_launched_tree(start: Processes, peer: Peer, tree: Callable[[str], Path]) -> None:
+    server = SpinServer(peer, 'spin')
+    launch = start.ros2('launch', 'bt_navigator', 'run_tree.launch.py', f'tree:={tree("<Spin/>")}')
+    goal = server.next_goal()
+    launch.press_ctrl_c()
+    server.confirm_cancel(goal)
+    launch.expect('HALTED')

@@ -1,0 +1,115 @@
+"""Stock nav2_bringup, with this navigator, driving a simulated base."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import yaml
+from ament_index_python import get_package_share_directory, has_resource
+from base import Base
+from bond.msg import Status
+from lifecycle_msgs.msg import TransitionEvent
+from nav2_msgs.msg import BehaviorTreeLog
+from peer import Peer
+from processes import Process, Processes, eventually
+
+pytestmark = pytest.mark.skipif(not has_resource('packages', 'nav2_bringup'), reason='nav2_bringup is not installed')
+
+TOLERANCE = 0.35
+"""Metres from a goal that count as there: the stock goal checker's 0.25, and some braking."""
+
+
+@dataclass
+class Robot:
+    base: Base
+    launch: Process
+
+
+def write_parameters(path: Path) -> None:
+    """Write the stock parameters with a cheaper controller, which a busy computer can keep up with."""
+    stock = Path(get_package_share_directory('nav2_bringup'), 'params', 'nav2_params.yaml')
+    parameters = yaml.safe_load(stock.read_text())
+    parameters['controller_server']['ros__parameters']['FollowPath'] = {
+        'plugin': 'nav2_regulated_pure_pursuit_controller::RegulatedPurePursuitController', 'transform_tolerance': 1.0}
+    path.write_text(yaml.safe_dump(parameters))
+
+
+@pytest.fixture(scope='module')
+def robot(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Robot]:
+    folder = tmp_path_factory.mktemp('nav2')
+    write_parameters(folder / 'params.yaml')
+    with closing(Base()) as base, closing(Processes(folder)) as processes:
+        launch = processes.ros2('launch', 'bt_navigator', 'nav2_bringup.launch.py', f'params_file:={folder}/params.yaml')
+        launch.expect('Managed nodes are active')
+        assert f'Started for {os.environ["ROS_DISTRO"]} on {os.environ["TRANSPORT"]}' in launch.output
+        yield Robot(base, launch)
+
+
+def pose(x: float, y: float) -> str:
+    return f'{{header: {{frame_id: map}}, pose: {{position: {{x: {x}, y: {y}}}}}}}'
+
+
+def navigate_to(start: Processes, x: float, y: float) -> Process:
+    return start.ros2('action', 'send_goal', '--feedback', '/navigate_to_pose', 'nav2_msgs/action/NavigateToPose',
+                      f'{{pose: {pose(x, y)}}}')
+
+
+def test_drives_to_a_pose(robot: Robot, start: Processes) -> None:
+    goal = navigate_to(start, 1.5, 0.3)
+    goal.expect('Goal finished with status: SUCCEEDED')
+    assert robot.base.distance_to(1.5, 0.3) < TOLERANCE
+    remaining = [float(metres) for metres in re.findall(r'distance_remaining: (\S+)', goal.output)]
+    assert max(remaining) > 1 > remaining[-1]
+
+
+def test_drives_through_poses(robot: Robot, start: Processes) -> None:
+    poses = f'[{pose(0.5, -0.6)}, {pose(-1.0, 0.3)}]'
+    if os.environ['ROS_DISTRO'] not in ('humble', 'jazzy'):
+        poses = f'{{goals: {poses}}}'
+    goal = start.ros2('action', 'send_goal', '/navigate_through_poses', 'nav2_msgs/action/NavigateThroughPoses',
+                      f'{{poses: {poses}}}')
+    eventually(lambda: robot.base.distance_to(0.5, -0.6) < 0.7, 'the robot to pass the first pose')
+    goal.expect('Goal finished with status: SUCCEEDED')
+    assert robot.base.distance_to(-1.0, 0.3) < TOLERANCE
+
+
+def test_recovers_from_a_blocked_path(robot: Robot, start: Processes, peer: Peer) -> None:
+    logs = peer.record(BehaviorTreeLog, 'behavior_tree_log')
+    x = robot.base.x + 2.2
+    goal = navigate_to(start, x, 0.0)
+    eventually(lambda: robot.base.moving, 'the robot to start')
+    robot.base.barrier = x - 1
+    eventually(lambda: any((event.node_name, event.current_status) == ('Spin', 'SUCCESS')
+                           for log in logs for event in log.event_log), 'a spin')
+    assert robot.base.x < robot.base.barrier
+    robot.base.barrier = None
+    goal.expect('Goal finished with status: SUCCEEDED')
+    assert robot.base.distance_to(x, 0.0) < TOLERANCE
+    assert int(re.findall(r'number_of_recoveries: (\d+)', goal.output)[-1]) >= 2
+
+
+def test_cancel_stops_the_robot(robot: Robot, start: Processes) -> None:
+    goal = navigate_to(start, 3.5, 0.0)
+    goal.expect('Feedback:')
+    eventually(lambda: robot.base.command.linear.x > 0.1, 'the robot to drive')
+    goal.press_ctrl_c()
+    goal.expect('Goal canceled.')
+    eventually(lambda: not robot.base.moving, 'the robot to stop')
+    assert robot.base.distance_to(3.5, 0.0) > 1
+
+
+def test_lifecycle_manager_holds_the_bond(robot: Robot, peer: Peer) -> None:
+    events = peer.record(TransitionEvent, 'bt_navigator/transition_event')
+    beats = peer.record(Status, 'bond')
+    time.sleep(float(os.environ.get('BOND_SECONDS', '10')))
+    ours = [beat for beat in beats if beat.id == 'bt_navigator']
+    assert len({beat.instance_id for beat in ours}) == 2, "the manager's end and ours"
+    assert all(beat.active for beat in ours)
+    assert not events
+    assert 'Server bt_navigator connected with bond' in robot.launch.output
+    assert 'CRITICAL FAILURE' not in robot.launch.output
