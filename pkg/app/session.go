@@ -118,8 +118,10 @@ func (s *session) catchSignals() (release func()) {
 		time.AfterFunc(stopPatience, uncatch)
 	})
 	return func() {
-		forget()
-		uncatch()
+		if signalled.Err() == nil { // else the repeat may yet come, while the node closes
+			forget()
+			uncatch()
+		}
 	}
 }
 
