@@ -97,6 +97,8 @@ func (c *copier) copy(v reflect.Value) any {
 	switch kind := v.Kind(); {
 	case !v.IsValid():
 		return nil
+	case v.Type().Implements(reflect.TypeFor[fmt.Stringer]()):
+		return bt.Summarize(v.Interface())
 	case kind == reflect.Bool:
 		return v.Bool()
 	case v.CanInt():
@@ -111,7 +113,7 @@ func (c *copier) copy(v reflect.Value) any {
 		return "…"
 	case kind == reflect.Pointer, kind == reflect.Interface:
 		return c.copy(v.Elem())
-	case kind == reflect.Struct && !v.Type().Implements(reflect.TypeFor[fmt.Stringer]()):
+	case kind == reflect.Struct:
 		return c.copyFields(v)
 	case (kind == reflect.Slice || kind == reflect.Array) && v.Len() <= maxListItems:
 		items := make([]any, v.Len())

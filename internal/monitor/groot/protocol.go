@@ -70,8 +70,7 @@ func (p *Publisher) body(ctx context.Context, t *publishedTree, kind byte, argum
 	}
 	switch kind {
 	case fullTree:
-		xml, err := t.xml()
-		return frames{xml}, err
+		return frames{t.xml}, nil
 	case allStatuses:
 		return frames{t.statuses.encode(t.order)}, nil
 	case blackboards:

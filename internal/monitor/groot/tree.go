@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/beevik/etree"
 
@@ -14,14 +13,14 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btdraw"
 )
 
-// A publishedTree is a tree as Groot2 sees it. Off the loop, only what never changes about its nodes is read.
+// A publishedTree is a tree as Groot2 sees it. Off the loop, only the UIDs of its nodes are read.
 type publishedTree struct {
 	tree     *bt.Tree
 	id       [16]byte   // a new one makes Groot2 fetch the tree again
 	subtrees []subtree  // the main tree, then each call depth first
 	order    []*bt.Node // subtree by subtree
 	statuses statuses
-	xml      func() ([]byte, error)
+	xml      []byte
 }
 
 type subtree struct {
@@ -46,7 +45,7 @@ func newPublishedTree(tree *bt.Tree) *publishedTree {
 	for _, s := range t.subtrees {
 		t.list(s.root)
 	}
-	t.xml = sync.OnceValues(t.writeXML)
+	t.xml = t.writeXML()
 	return t
 }
 
@@ -60,7 +59,7 @@ func (t *publishedTree) list(n *bt.Node) {
 }
 
 // writeXML writes a BehaviorTree for each call of a subtree, and a model of each type of node.
-func (t *publishedTree) writeXML() ([]byte, error) {
+func (t *publishedTree) writeXML() []byte {
 	doc := etree.NewDocument()
 	doc.WriteSettings.CanonicalAttrVal = true
 	root := doc.CreateElement("root")
@@ -82,7 +81,8 @@ func (t *publishedTree) writeXML() ([]byte, error) {
 		btdraw.AddModel(models, manifests[id])
 	}
 	doc.Indent(4)
-	return doc.WriteToBytes()
+	xml, _ := doc.WriteToBytes() // writing to memory does not fail
+	return xml
 }
 
 // tagOf gives format 3's ways of calling a subtree the one tag that Groot2 knows.

@@ -55,9 +55,10 @@ type recorder struct {
 	waiting []*trace.Journal
 	lost    int // runs that found no room in waiting
 
-	arrived chan struct{}
-	closing chan struct{}
-	done    chan struct{}
+	shrinking sync.WaitGroup
+	arrived   chan struct{}
+	closing   chan struct{}
+	done      chan struct{}
 }
 
 // Open returns a Watcher that records every run. It is an io.Closer, and Close finishes the files.
@@ -88,7 +89,8 @@ func (r *recorder) enqueue(journal *trace.Journal) {
 	r.mu.Lock()
 	r.waiting = append(r.waiting, journal)
 	if older := len(r.waiting) - 1 - fullyKept; older >= 0 {
-		r.waiting[older].Shrink(waitingLimit)
+		behind := r.waiting[older]
+		r.shrinking.Go(func() { behind.Shrink(waitingLimit) }) // takes milliseconds, which the loop must not spend
 	}
 	if len(r.waiting) > maxWaiting {
 		r.waiting[0], r.waiting = nil, r.waiting[1:]
@@ -179,6 +181,7 @@ func (r *recorder) follow(journal *trace.Journal, f *file) error {
 func (r *recorder) Close() error {
 	err := r.Tap.Close()
 	close(r.closing)
+	r.shrinking.Wait()
 	select {
 	case <-r.done:
 	case <-time.After(closePatience):

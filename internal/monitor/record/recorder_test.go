@@ -41,6 +41,7 @@ func newFlight(t *testing.T, dir string, limit int64) *flight {
 // land writes everything, and returns the folder's files in order.
 func (f *flight) land() []string {
 	require.NoError(f.t, f.recorder.Tap.Close())
+	f.recorder.shrinking.Wait()
 	f.recorder.recordWaiting()
 	return filesIn(f.t, f.dir)
 }

@@ -6,6 +6,7 @@ const OCCUPIED = 50;
 
 /** The scene's `map`, `robot`, `path` and `goal` are as package web sends them. */
 export function drawMap(canvas, { map, robot, path, goal }, theme) {
+  canvas.style.aspectRatio = map.width / map.height;
   const { g, width, height } = prepare(canvas);
   const cell = Math.min(width / map.width, height / map.height);
   const [left, bottom] = [(width - map.width * cell) / 2, (height + map.height * cell) / 2];

@@ -39,7 +39,8 @@ export function nodePanel(run, uid) {
   const place = `${node.file.split("/").at(-1)}:${node.line}`;
   return [
     element("div", "row", element("h3", "", node.name), badge(status, label)),
-    titled(hint(`${node.type === node.name ? node.kind : node.type} · ${place}`), node.file),
+    node.type !== node.name && hint(node.type),
+    titled(hint(place), node.file),
     failures > 0 && element("p", "reason FAILURE", `Failed ${failures}×${reason ? `: ${reason}` : ""}`),
     node.ports && element("dl", "", ...node.ports.flatMap((port) => portRow(port, run.state))),
   ];
@@ -53,8 +54,8 @@ function portRow({ name, direction, text, entry }, state) {
 
 export function goalsPanel(run) {
   const newestFirst = [...run.state.goals.values()].reverse();
-  const ended = newestFirst.filter((goal) => goal.final);
-  const latestOfServer = ended.filter((goal) => ended.find((other) => other.server === goal.server) === goal);
+  // Nav2 aborts a goal that a newer one replaces, which is no news.
+  const latestOfServer = newestFirst.filter((goal) => goal.final && newestFirst.find((other) => other.server === goal.server) === goal);
   const shown = [...newestFirst.filter((goal) => !goal.final), ...latestOfServer.slice(0, MAX_ENDED_GOALS)];
   return shown.length > 0 ? shown.map(goalRow) : [hint("None yet.")];
 }

@@ -6,6 +6,7 @@ import { labelFont, paintTree } from "./paint.js";
 
 const [MIN_SCALE, MAX_SCALE, MAX_FITTED_SCALE] = [0.01, 3, 1.25];
 const MARGIN = 22;
+const BAR_HEIGHT = 44; // of the tools above the tree, and the legend below
 const DRAG_THRESHOLD = 4;
 
 export class TreeView {
@@ -69,7 +70,7 @@ export class TreeView {
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     const { x, y, scale } = this.#camera;
     const [left, right, middle] = [x + node.x * scale, x + (node.x + node.width) * scale, y + node.y * scale];
-    if (scale < 0.5 || left < 0 || right > width || middle < MARGIN || middle > height - MARGIN) {
+    if (scale < 0.5 || left < 0 || right > width || middle < BAR_HEIGHT || middle > height - BAR_HEIGHT) {
       const legible = Math.max(scale, 0.9);
       this.#aim({ x: width / 2 - (node.x + node.width / 2) * legible, y: height / 2 - node.y * legible, scale: legible });
     }
@@ -97,7 +98,7 @@ export class TreeView {
     if (!this.#fitted) return;
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     const tree = this.#layout;
-    const scale = clamp(Math.min((width - 2 * MARGIN) / tree.width, (height - 2 * MARGIN) / tree.height), MIN_SCALE, MAX_FITTED_SCALE);
+    const scale = clamp(Math.min((width - 2 * MARGIN) / tree.width, (height - 2 * BAR_HEIGHT) / tree.height), MIN_SCALE, MAX_FITTED_SCALE);
     this.#camera = { x: (width - tree.width * scale) / 2, y: (height - tree.height * scale) / 2, scale };
   }
 
