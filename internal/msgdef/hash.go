@@ -8,27 +8,49 @@ import (
 	"strings"
 )
 
+// A Description is a type as REP 2011 sees it.
+type Description struct {
+	Message    *Message
+	Referenced []*Message // all that it refers to, directly or not, in order of name
+	Hash       string
+}
+
 // Hashes returns the REP 2011 hash of a loaded interface and of every type
 // that it implies, by the suffix of the type's name: "" for the interface
 // itself, "_Request", "_SendGoal_Response" and so on.
 func (l *Library) Hashes(in *Interface) (map[string]string, error) {
+	descriptions, err := l.Describe(in)
+	if err != nil {
+		return nil, err
+	}
+	hashes := make(map[string]string, len(descriptions))
+	for _, d := range descriptions {
+		hashes[strings.TrimPrefix(d.Message.Name.Type, in.Name.Type)] = d.Hash
+	}
+	return hashes, nil
+}
+
+// Describe returns a loaded interface and every type that it implies, in no order.
+func (l *Library) Describe(in *Interface) (descriptions []Description, err error) {
 	own := impliedTypes(in)
-	hashes := make(map[string]string, len(own))
 	for name := range own {
 		used := map[string]*Message{}
 		if err := l.collect(own[name], own, used); err != nil {
 			return nil, err
 		}
+		d := Description{Message: own[name]}
 		references := make([]string, 0, len(used))
 		for _, key := range slices.Sorted(maps.Keys(used)) {
+			d.Referenced = append(d.Referenced, used[key])
 			references = append(references, describe(used[key]))
 		}
 		// The hash is over this exact text, spaces included.
 		text := fmt.Sprintf(`{"type_description": %s, "referenced_type_descriptions": [%s]}`,
 			describe(own[name]), strings.Join(references, ", "))
-		hashes[strings.TrimPrefix(name.Type, in.Name.Type)] = fmt.Sprintf("RIHS01_%x", sha256.Sum256([]byte(text)))
+		d.Hash = fmt.Sprintf("RIHS01_%x", sha256.Sum256([]byte(text)))
+		descriptions = append(descriptions, d)
 	}
-	return hashes, nil
+	return descriptions, nil
 }
 
 // collect adds to used every type that m refers to, directly or not.
@@ -105,27 +127,36 @@ func nested(field string, of Name) Field {
 	return Field{Name: field, Type: Type{Base: Nested, Message: of}}
 }
 
-func describe(m *Message) string {
-	fields := m.Fields
-	if len(fields) == 0 {
-		fields = []Field{{Name: "structure_needs_at_least_one_member", Type: Type{Base: Uint8}}}
+// WireFields returns the fields, or the one that ROS 2 gives to a message without any.
+func (m *Message) WireFields() []Field {
+	if len(m.Fields) == 0 {
+		return []Field{{Name: "structure_needs_at_least_one_member", Type: Type{Base: Uint8}}}
 	}
+	return m.Fields
+}
+
+func describe(m *Message) string {
+	fields := m.WireFields()
 	items := make([]string, len(fields))
 	for i, f := range fields {
-		nestedName := ""
-		if f.Type.Base == Nested {
-			nestedName = f.Type.Message.String()
-		}
 		items[i] = fmt.Sprintf(`{"name": %q, "type": {"type_id": %d, "capacity": %d, "string_capacity": %d, "nested_type_name": %q}}`,
-			f.Name, typeID(f.Type), f.Type.Len, f.Type.TextBound, nestedName)
+			f.Name, f.Type.ID(), f.Type.Len, f.Type.TextBound, f.Type.NestedName())
 	}
 	return fmt.Sprintf(`{"type_name": %q, "fields": [%s]}`, m.Name, strings.Join(items, ", "))
 }
 
-// typeID returns the constant of type_description_interfaces/msg/FieldType for t.
-func typeID(t Type) int {
+// NestedName returns the name of t's message, or "" for a primitive type.
+func (t Type) NestedName() string {
+	if t.Base != Nested {
+		return ""
+	}
+	return t.Message.String()
+}
+
+// ID returns the constant of type_description_interfaces/msg/FieldType for t.
+func (t Type) ID() uint8 {
 	const boundedText, array, boundedSequence, unboundedSequence = 4, 48, 96, 144
-	id := int(t.Base)
+	id := uint8(t.Base)
 	if t.TextBound > 0 {
 		id += boundedText
 	}

@@ -47,8 +47,12 @@ func (s *Source) Find(name msgdef.Name) (*msgdef.Interface, error) {
 
 // List implements msgdef.Source.
 func (s *Source) List(pkg string) []msgdef.Name {
-	names := slices.SortedFunc(maps.Keys(s.entries), msgdef.Name.Compare)
-	return slices.DeleteFunc(names, func(name msgdef.Name) bool { return name.Package != pkg })
+	return slices.DeleteFunc(s.Names(), func(name msgdef.Name) bool { return name.Package != pkg })
+}
+
+// Names returns every interface, in order.
+func (s *Source) Names() []msgdef.Name {
+	return slices.SortedFunc(maps.Keys(s.entries), msgdef.Name.Compare)
 }
 
 // Structs returns the generated struct of each part of an interface, or nil.

@@ -13,6 +13,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/bond"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/lifecycle"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/typedesc"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -52,6 +53,9 @@ type Navigator struct {
 func New(config Config) (*Navigator, error) {
 	params, err := readParameters(config.Node)
 	if err != nil {
+		return nil, err
+	}
+	if err := typedesc.Serve(config.Node); err != nil {
 		return nil, err
 	}
 	n := &Navigator{config: config}
