@@ -93,7 +93,7 @@ func (j *treeJob) build(kit *toolkit) (*bt.Tree, error) {
 		return nil, err
 	}
 	options := kit.Options
-	options.Blackboard, options.Clock, options.Wake, options.TimeNodes = bt.NewBlackboard(), j, j.runner.Wake, true
+	options.Blackboard, options.Clock, options.Wake, options.TimeNodes = bt.NewBlackboard(), j, j.runner.Wake, j.loop
 	tree, err := kit.Registry.Build(doc, options)
 	if err != nil {
 		return nil, err

@@ -98,7 +98,7 @@ func (n *Node) initialize() error {
 }
 
 // wrapTicker adds what only some nodes need, so that the others pay nothing for it.
-func (n *Node) wrapTicker(timed bool) {
+func (n *Node) wrapTicker(stopwatch Clock) {
 	spec := n.plan.spec
 	if needed := spec.tickChildren; needed != nil && !needed.contains(len(n.children)) {
 		n.ticker = brokenTicker{fmt.Errorf("it needs %v, and has %d", needed, len(n.children))}
@@ -114,8 +114,8 @@ func (n *Node) wrapTicker(timed bool) {
 		}
 		n.conditions.scripts[which] = n.plan.scripts[i]
 	}
-	if timed {
-		n.ticker = &timedTicker{node: n, inner: n.ticker}
+	if stopwatch != nil {
+		n.ticker = &timedTicker{node: n, inner: n.ticker, clock: stopwatch}
 	}
 }
 

@@ -20,8 +20,9 @@ type Options struct {
 	Main string
 	// Wake is called, from any goroutine, when a node wants the next tick soon. It must not tick or block.
 	Wake func()
-	// TimeNodes makes [Tree.Slowest] work, at the cost of two readings of the clock for each node ticked.
-	TimeNodes bool
+	// TimeNodes, if set, makes [Tree.Slowest] work, and is read twice for each node ticked.
+	// It is apart from Clock, which in a simulation may stand still for a whole tick.
+	TimeNodes Clock
 	// XML is how [Registry.LoadFile] and [Registry.LoadText] find files.
 	XML btxml.Options
 }

@@ -117,14 +117,15 @@ func (n *Node) interrupt() error {
 type timedTicker struct {
 	node  *Node
 	inner Ticker
+	clock Clock
 }
 
 func (m *timedTicker) Tick() (Status, error) {
 	t := m.node.tree
-	siblings, start := t.timing.children, t.clock.Now()
+	siblings, start := t.timing.children, m.clock.Now()
 	t.timing.children = 0
 	status, err := m.inner.Tick()
-	total := t.clock.Now().Sub(start)
+	total := m.clock.Now().Sub(start)
 	if own := total - t.timing.children; t.timing.slowest == nil || own > t.timing.longest {
 		t.timing.slowest, t.timing.longest = m.node, own
 	}

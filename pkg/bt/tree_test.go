@@ -95,7 +95,7 @@ func TestCloseHaltsAndReleasesOnce(t *testing.T) {
 
 func TestSlowestLeavesOutTheTimeOfChildren(t *testing.T) {
 	f := newFixture(t)
-	f.options.TimeNodes = true
+	f.options.TimeNodes = &f.clock
 	f.action("Work", stub{tick: func(n *bt.Node) (bt.Status, error) {
 		took, err := time.ParseDuration(n.Name())
 		f.clock.Advance(took)

@@ -64,6 +64,15 @@ func TestCancelWorksWhileSimulatedTimeIsPaused(t *testing.T) {
 	})
 }
 
+func TestOverrunNamesTheSlowNodeWhileSimulatedTimeIsPaused(t *testing.T) {
+	r := active(t, distro.Jazzy, "use_sim_time:=true")
+	r.delayReplies("/is_path_valid", 30*ms)
+	r.navigate(10, r.tree("tree.xml", "<Sequence>"+plan+`<IsPathValid path="{path}"/></Sequence>`))
+	r.loop.RunFor(time.Second)
+	require.Len(t, r.warnings(), 1)
+	assert.Regexp(t, `slowest node was IsPathValid .* with 30ms`, r.warnings()[0])
+}
+
 func TestPreemptionRedirectsTheRobotWithoutStoppingIt(t *testing.T) {
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		r := active(t, d)

@@ -31,7 +31,7 @@ func newLibrary(node *ros.Node, registry *bt.Registry, files btxml.Options, para
 func (l *library) build(action, name string, blackboard *bt.Blackboard) (tree *bt.Tree, origin string, err error) {
 	options := bt.Options{
 		Blackboard: blackboard, Clock: l.node.Clock(), DefaultFormat: DefaultFormat(l.node.Distro()),
-		Wake: l.wake, TimeNodes: true,
+		Wake: l.wake, TimeNodes: l.node.Loop(),
 	}
 	var doc *btxml.Document
 	switch {

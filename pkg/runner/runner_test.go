@@ -75,7 +75,7 @@ func start(t *testing.T, body string) *rig {
 	require.NoError(t, bt.RegisterStateful(registry, "Work", "", func(n *bt.Node) (*work, error) { return &work{r, n}, nil }))
 	var err error
 	r.tree, err = registry.LoadText(`<root BTCPP_format="4"><BehaviorTree ID="Main">`+body+`</BehaviorTree></root>`,
-		bt.Options{Clock: r.loop, Wake: r.Wake, TimeNodes: true})
+		bt.Options{Clock: r.loop, Wake: r.Wake, TimeNodes: r.loop})
 	require.NoError(t, err)
 	r.Start(runner.Run{Tree: r.tree, Goal: "first"}, func(o runner.Outcome) { r.outcomes = append(r.outcomes, o) })
 	return r
