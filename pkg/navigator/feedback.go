@@ -8,6 +8,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2/pathgeom"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -30,6 +31,7 @@ type feedback struct {
 	latest progress
 
 	path        pathgeom.Progress
+	known       nav_msgs.Path // that path measures
 	pathKnown   bool
 	pathVersion uint64
 	lost        bool // whether this goal has been warned of a missing pose
@@ -86,8 +88,12 @@ func (f *feedback) pose() (pose geometry_msgs.PoseStamped, ok bool) {
 
 func (f *feedback) remaining(l *lane, position geometry_msgs.Point) float64 {
 	if version := l.board.path.Version(); !f.pathKnown || version != f.pathVersion {
+		// The same path written again keeps the robot's place on it.
+		if path := valueOrZero(l.board.path); !f.pathKnown || !path.Equal(&f.known) {
+			f.known = path
+			f.path.SetPath(path.Poses)
+		}
 		f.pathKnown, f.pathVersion = true, version
-		f.path.SetPath(valueOrZero(l.board.path).Poses)
 	}
 	if l.searchWindow > 0 {
 		return f.path.RemainingAhead(position, l.searchWindow)

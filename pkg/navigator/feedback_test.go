@@ -93,3 +93,12 @@ func TestDrivingAllocatesNothingBetweenPlans(t *testing.T) {
 		assert.Zero(t, testing.AllocsPerRun(50, func() { r.loop.RunFor(10 * ms) }))
 	})
 }
+
+func TestLyricalKeepsTheRobotsPlaceOnAPathThatIsWrittenAgain(t *testing.T) {
+	r := active(t, distro.Lyrical)
+	r.x = 7.5
+	goal := r.navigate(10, r.tree("tree.xml",
+		"<PipelineSequence>"+plan+`<ConcatenatePaths input_path1="{path}" output_path="{path}"/>`+follow+"</PipelineSequence>"))
+	r.loop.RunFor(100 * ms)
+	assert.EqualValues(t, 3, goal.latest().DistanceRemaining)
+}

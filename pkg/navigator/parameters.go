@@ -107,6 +107,11 @@ func (r *reader) name(name, fallback, help string) string {
 	return value
 }
 
+// list reads names, of which there are none by default. ROS cannot write an empty list, so people write [""].
+func (r *reader) list(name, help string) []string {
+	return slices.DeleteFunc(slices.Clone(read(r, name, []string{}, help)), func(item string) bool { return item == "" })
+}
+
 // ReadSettings declares and reads the parameters that tree nodes depend on.
 func ReadSettings(node *ros.Node) (rosaction.Settings, error) {
 	r := &reader{node: node, distro: node.Distro()}
@@ -122,7 +127,7 @@ func readParameters(node *ros.Node) (parameters, error) {
 		resultTimeout:  r.resultTimeout(),
 		bondPeriod:     r.bondPeriod(),
 		autostart:      read(r, "autostart_node", false, "configure and activate without a lifecycle manager"),
-		plugins:        read(r, "plugin_lib_names", []string{}, "Go plugins to load; Nav2's own libraries are built in"),
+		plugins:        r.list("plugin_lib_names", "Go plugins to load; Nav2's own libraries are built in"),
 		nodeFiles:      r.nodeFiles(),
 		lanes:          r.lanes(),
 		errorKeys:      r.errorKeys(),
@@ -131,7 +136,7 @@ func readParameters(node *ros.Node) (parameters, error) {
 	}
 	if r.distro >= distro.Lyrical {
 		p.navigatorPreemption = read(r, "allow_navigator_preemption", false, "let a goal of one action replace a goal of the other")
-		p.searchDirs = read(r, "bt_search_directories", []string{}, "folders of trees that goals and subtrees may name by ID")
+		p.searchDirs = r.list("bt_search_directories", "folders of trees that goals and subtrees may name by ID")
 	}
 	r.unsupported()
 	p.names, p.advice = r.names, r.advice
@@ -146,9 +151,7 @@ func ReadNodeFiles(node *ros.Node) ([]string, error) {
 }
 
 func (r *reader) nodeFiles() []string {
-	files := read(r, "node_files", []string{}, "YAML files that declare tree nodes")
-	// ROS cannot write an empty list, so people write [""].
-	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
+	return r.list("node_files", "YAML files that declare tree nodes")
 }
 
 func (r *reader) settings() rosaction.Settings {
@@ -195,27 +198,39 @@ func (r *reader) bondPeriod() time.Duration {
 }
 
 func (r *reader) lanes() []laneParameters {
+	// Both are declared, so that those of a navigator that is left out do not pass for misspelt.
+	all := map[string]laneParameters{toPose: r.lane(toPose), throughPoses: r.lane(throughPoses)}
 	if r.distro == distro.Humble {
-		return []laneParameters{r.lane(toPose), r.lane(throughPoses)}
+		return []laneParameters{all[toPose], all[throughPoses]}
 	}
+	r.classOf(toPose)
+	r.classOf(throughPoses)
 	var lanes []laneParameters
 	for _, id := range read(r, "navigators", []string{toPose, throughPoses}, "navigators to start; each has a .plugin parameter") {
 		if action, ok := r.actionOf(id); ok {
 			repeated := slices.ContainsFunc(lanes, func(l laneParameters) bool { return l.action == action })
 			r.require(!repeated, "navigators", "a list that serves "+action+" only once")
-			lanes = append(lanes, r.lane(action))
+			lanes = append(lanes, all[action])
 		}
 	}
 	return lanes
 }
 
-// actionOf returns the action of the plugin class that an entry of navigators names.
-func (r *reader) actionOf(id string) (action string, ok bool) {
-	classes := map[string]string{
+// navigatorClasses maps each action to the plugin class that serves it in Nav2.
+func navigatorClasses() map[string]string {
+	return map[string]string{
 		toPose:       "nav2_bt_navigator::NavigateToPoseNavigator",
 		throughPoses: "nav2_bt_navigator::NavigateThroughPosesNavigator",
 	}
-	class := read(r, id+".plugin", classes[id], "which of Nav2's two navigators this is")
+}
+
+func (r *reader) classOf(id string) string {
+	return read(r, id+".plugin", navigatorClasses()[id], "which of Nav2's two navigators this is")
+}
+
+// actionOf returns the action of the plugin class that an entry of navigators names.
+func (r *reader) actionOf(id string) (action string, ok bool) {
+	classes, class := navigatorClasses(), r.classOf(id)
 	for action, known := range classes {
 		if strings.Replace(class, "/", "::", 1) == known { // pluginlib takes both spellings
 			return action, true

@@ -21,11 +21,18 @@ func (r *rig) warnings() (messages []string) {
 	return messages
 }
 
-func TestStockParameterFilesConfigure(t *testing.T) {
-	reference := os.Getenv("BT_NAVIGATOR_REFERENCE")
-	if reference == "" {
+// referenceFolder holds files of Nav2's and of its users, which are not part of this repository.
+func referenceFolder(t *testing.T) string {
+	t.Helper()
+	folder := os.Getenv("BT_NAVIGATOR_REFERENCE")
+	if folder == "" {
 		t.Skip("BT_NAVIGATOR_REFERENCE does not name the folder with Nav2's stock files")
 	}
+	return folder
+}
+
+func TestStockParameterFilesConfigure(t *testing.T) {
+	reference := referenceFolder(t)
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		r := active(t, d, "--params-file "+filepath.Join(reference, "nav2", "params", d.String()+".yaml"))
 		goal := r.navigate(10, "")
@@ -38,6 +45,13 @@ func TestStockParameterFilesConfigure(t *testing.T) {
 
 func TestDefaultsWarnOfNothing(t *testing.T) {
 	eachDistro(t, func(t *testing.T, d distro.Distro) { assert.Empty(t, active(t, d).warnings()) })
+}
+
+func TestSoundParametersWarnOfNothing(t *testing.T) {
+	r := active(t, distro.Lyrical, "navigators:=[navigate_to_pose]", "default_nav_through_poses_bt_xml:=unused.xml",
+		"navigate_through_poses.plugin:=nav2_bt_navigator::NavigateThroughPosesNavigator", "navigate_through_poses.search_window:=3.0",
+		"plugin_lib_names:=['']", "start_type_description_service:=false")
+	assert.Empty(t, r.warnings())
 }
 
 func TestStockServerTimeoutOutlastsABusyServer(t *testing.T) {

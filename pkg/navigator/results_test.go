@@ -123,3 +123,16 @@ func TestWaypointStatuses(t *testing.T) {
 	assert.Equal(t, nav2_msgs.NavigateThroughPosesResultFailedToLoadBehaviorTree, refused.result.ErrorCode)
 	assert.Equal(t, []uint8{failed}, statusesOf(refused.result.WaypointStatuses))
 }
+
+func TestAnOldControllerErrorNeitherHidesThePlannersNorSetsOffRecoveries(t *testing.T) {
+	r := active(t, distro.Jazzy)
+	goal := r.navigate(10, "")
+	r.getStuck()
+	r.loop.RunFor(100 * ms)
+	require.True(t, r.driving())
+	r.planError = nav2_msgs.ComputePathToPoseResultGoalOccupied
+	r.loop.RunFor(2 * time.Second)
+	assert.Equal(t, aborted, goal.status)
+	assert.EqualValues(t, 206, goal.result.ErrorCode)
+	assert.EqualValues(t, 1, goal.latest().NumberOfRecoveries)
+}

@@ -11,6 +11,9 @@ import (
 // errNotYet means that a goal awaits a transform or a server, and is to be vetted again.
 var errNotYet = errors.New("not ready yet")
 
+// errNoPoses is only for a goal that would preempt: by itself, its tree may well find its own poses.
+var errNoPoses = errors.New("a goal with no poses cannot replace the running goal")
+
 // accepts says whether a goal is accepted at all. Before Lyrical an active
 // navigator accepts every goal, and aborts those that it cannot run.
 func (d *dispatcher) accepts(l *lane, goal request) bool {
@@ -42,6 +45,9 @@ func (d *dispatcher) vet(m *mission) error {
 	}
 	if err := d.checkNotBusy(m.lane); err != nil {
 		return err
+	}
+	if d.current != nil && len(m.request.goals.Goals) == 0 {
+		return &refusal{causeUnknown, errNoPoses}
 	}
 	if err := d.locate(m); err != nil {
 		return err

@@ -96,3 +96,12 @@ func TestNewTreeWaitsForALateServer(t *testing.T) {
 	r.loop.RunFor(10 * ms)
 	assert.Equal(t, succeeded, goal.status)
 }
+
+func TestGoalWithNoPosesLeavesTheRunningOneAlone(t *testing.T) {
+	r := active(t, distro.Kilted)
+	good, empty := r.navigateThrough("", 5, 10), r.navigateThrough("")
+	assert.Equal(t, aborted, empty.status)
+	assert.EqualValues(t, 9100, empty.result.ErrorCode)
+	r.arrive()
+	assert.Equal(t, succeeded, good.status)
+}
