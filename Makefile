@@ -5,7 +5,7 @@ GOLANGCI_LINT_VERSION := v2.12.2
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build simulator demo patrol install test test-ros lint bench deps clean
+.PHONY: build docs simulator demo patrol install test test-ros lint bench deps clean
 
 ## build: bin/bt_navigator, on Fast DDS
 build: deps
@@ -49,6 +49,10 @@ lint: deps
 ## bench: the engine's benchmarks
 bench:
 	$(GO) test -bench . -benchmem ./test/bench
+
+## docs: the node reference, from the registry
+docs: deps
+	page=$$(ROS_DISTRO= $(GO) run ./cmd/bt_navigator nodes --markdown) && printf '%s\n' "$$page" > docs/nodes.md
 
 ## deps: the system packages and Go modules that the build needs
 deps:

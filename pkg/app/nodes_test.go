@@ -1,9 +1,11 @@
 package app
 
 import (
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestNodes(t *testing.T) {
@@ -27,4 +29,10 @@ func TestThePaletteDeclaresNodesToAProgramWithoutThem(t *testing.T) {
 	got := bare.execute("validate", "--models", "palette.xml", file)
 	assert.Zero(t, got.status)
 	assert.Empty(t, got.stdout)
+}
+
+func TestTheNodeReferenceIsCurrent(t *testing.T) {
+	page, err := os.ReadFile("../../docs/nodes.md")
+	require.NoError(t, err)
+	assert.Equal(t, execute(t, "nodes", "--markdown").stdout, string(page), "run make docs")
 }

@@ -46,7 +46,7 @@ func listPorts(w io.Writer, ports []bt.PortInfo) error {
 // Markdown writes a reference page, with the nodes grouped by kind.
 func Markdown(w io.Writer, manifests []bt.Manifest) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "# Nodes")
+	fmt.Fprint(out, "# Nodes\n\nWritten by `bt_navigator nodes --markdown`. `--distro` gives one distribution's defaults, and marks the nodes that it lacks.\n")
 	for kind := bt.KindAction; kind <= bt.KindSubTree; kind++ {
 		group := slices.DeleteFunc(slices.Clone(manifests), func(m bt.Manifest) bool { return m.Kind != kind })
 		if len(group) > 0 {

@@ -42,6 +42,8 @@ func TestMarkdown(t *testing.T) {
 	require.NoError(t, btdraw.Markdown(&out, catalogue()))
 	assert.Equal(t, `# Nodes
 
+Written by 'bt_navigator nodes --markdown'. '--distro' gives one distribution's defaults, and marks the nodes that it lacks.
+
 ## Actions
 
 ### Dock
