@@ -18,6 +18,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/actiontest"
@@ -167,6 +168,16 @@ func (r *robot) planner(takes time.Duration) *planServer {
 
 func (r *robot) controller() *controller {
 	return actiontest.Serve(r.Rig, nav2_msgs.FollowPathAction(), "follow_path", nil)
+}
+
+// loseGoals keeps every goal from reaching its server.
+func (r *robot) loseGoals() {
+	r.Graph.Intercept = func(packet inproc.Packet) []time.Duration {
+		if strings.HasSuffix(packet.Name, "send_goal") {
+			return nil
+		}
+		return []time.Duration{0}
+	}
 }
 
 // placeFrame puts a frame on the map's x axis.

@@ -2,7 +2,9 @@ package nav2_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -31,6 +33,17 @@ func TestNavigateToPose(t *testing.T) {
 	assert.Equal(t, poseAt(6), navigator.Last().Request.Pose)
 	navigator.Last().Succeed(nil)
 	r.succeeds()
+}
+
+func TestNavigateToPoseWaitsTenSecondsForItsAcknowledgementWithoutBlockingATick(t *testing.T) {
+	r := newRobot(t, distro.Jazzy, `<NavigateToPose goal="{target_pose}" server_name="navigate_to_pose" server_timeout="10.0"/>`)
+	actiontest.Serve(r.Rig, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose", nil)
+	r.loseGoals()
+	set(r, "target_pose", poseAt(4))
+	began := r.Loop.Now()
+	r.expect(strings.Repeat("R", 1000))
+	assert.Equal(t, 10*time.Second, r.Loop.Now().Sub(began))
+	r.expect("F")
 }
 
 func TestNavigateThroughPoses(t *testing.T) {

@@ -2,9 +2,7 @@ package nav2_test
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,7 +11,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/actiontest"
 )
@@ -72,12 +69,7 @@ func TestAFailureWithoutAResultNeverOutputsZero(t *testing.T) {
 
 	r := newRobot(t, distro.Jazzy, spin)
 	actiontest.Serve(r.Rig, nav2_msgs.SpinAction(), "spin", nil)
-	r.Graph.Intercept = func(packet inproc.Packet) []time.Duration {
-		if strings.HasSuffix(packet.Name, "send_goal") {
-			return nil
-		}
-		return []time.Duration{0}
-	}
+	r.loseGoals()
 	assert.EqualValues(t, 701, codeOf(r), "never acknowledged")
 }
 
