@@ -10,8 +10,10 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros/fastdds/internal/dds"
 )
 
-// serviceHeartbeat is how soon a lost request, reply or status is sent again. A cancel is among them.
-const serviceHeartbeat = 50 * time.Millisecond
+// repairPromptly has a lost request, reply or status sent again within about 60 ms. A cancel is among them.
+func repairPromptly(writer *dds.EndpointConfig) {
+	writer.InFlight, writer.Heartbeat, writer.Piggyback = 10*time.Millisecond, 50*time.Millisecond, true
+}
 
 // describeService returns the two DDS topics of a service. key marks them as a pair, for rmw_cyclonedds.
 func (t *transport) describeService(service ros.Service, key string) (requests, replies *dds.EndpointConfig) {
@@ -22,7 +24,7 @@ func (t *transport) describeService(service ros.Service, key string) (requests, 
 	side := func(topic string, wire ros.WireType) *dds.EndpointConfig {
 		config := describe(topic, wire)
 		config.UserData = mark + config.UserData
-		config.Heartbeat, config.Piggyback = serviceHeartbeat, true
+		repairPromptly(&config)
 		return &config
 	}
 	return side("rq"+service.Name+"Request", service.Request), side("rr"+service.Name+"Reply", service.Response)

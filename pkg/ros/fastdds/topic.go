@@ -13,6 +13,7 @@ import (
 // Fast DDS trades them at the rate of a stream, yet takes 3 s to repair a last message.
 const (
 	streamHeartbeat = 250 * time.Millisecond
+	streamInFlight  = 100 * time.Millisecond
 	batchedAck      = 100 * time.Millisecond
 )
 
@@ -29,9 +30,9 @@ type publisher struct{ endpoint }
 
 func (t *transport) Advertise(topic ros.Topic) (ros.RawPublisher, error) {
 	config := describeTopic(topic)
-	config.Depth, config.Heartbeat = max(topic.QoS.Depth, 1), streamHeartbeat
+	config.Depth, config.Heartbeat, config.InFlight = max(topic.QoS.Depth, 1), streamHeartbeat, streamInFlight
 	if topic.QoS.TransientLocal {
-		config.Heartbeat, config.Piggyback = serviceHeartbeat, true
+		repairPromptly(&config)
 	}
 	p := &publisher{}
 	if err := t.open(&p.endpoint, topic.Name, nil, &config); err != nil {

@@ -101,6 +101,7 @@ struct ReaderWatcher : fdds::DomainParticipantListener {
 };
 
 inline Duration &heartbeat_period(fdds::DataWriterQos &qos) { return qos.reliable_writer_qos().times.heartbeat_period; }
+inline Duration &nack_suppression(fdds::DataWriterQos &qos) { return qos.reliable_writer_qos().times.nack_supression_duration; }
 inline Duration &ack_delay(fdds::DataReaderQos &qos) { return qos.reliable_reader_qos().times.heartbeat_response_delay; }
 
 inline bool write(fdds::DataWriter &writer, View &view, rtps::WriteParams &params) { return ok(writer.write(&view, params)); }
@@ -139,6 +140,7 @@ struct ReaderWatcher : fdds::DomainParticipantListener {
 };
 
 inline Duration &heartbeat_period(fdds::DataWriterQos &qos) { return qos.reliable_writer_qos().times.heartbeatPeriod; }
+inline Duration &nack_suppression(fdds::DataWriterQos &qos) { return qos.reliable_writer_qos().times.nackSupressionDuration; }
 inline Duration &ack_delay(fdds::DataReaderQos &qos) { return qos.reliable_reader_qos().times.heartbeatResponseDelay; }
 
 inline bool write(fdds::DataWriter &writer, View &view, rtps::WriteParams &params) { return writer.write(&view, params); }

@@ -94,6 +94,7 @@ struct shim_writer final : Endpoint, fdds::DataWriterListener {
   bool open(const shim_endpoint_config &config) {
     auto qos = endpoint_qos(owner->publisher->get_default_datawriter_qos(), config);
     heartbeat_period(qos) = to_duration(config.heartbeat_ns);
+    nack_suppression(qos) = to_duration(config.in_flight_ns);
     qos.reliable_writer_qos().disable_heartbeat_piggyback = !config.piggyback;
     entity = owner->publisher->create_datawriter(topic, qos, this, fdds::StatusMask::publication_matched());
     return entity;

@@ -27,6 +27,8 @@ type EndpointConfig struct {
 	Heartbeat time.Duration
 	// Piggyback also lets a writer ask along with its samples.
 	Piggyback bool
+	// InFlight is how long a writer assumes that its samples are on their way. At 0, each one wakes a timer thread.
+	InFlight time.Duration
 	// AckDelay is how long a reader gathers heartbeats before it answers them all.
 	AckDelay time.Duration
 	// Batch, unless 0, sends a reader's samples to its own inbox, with a BatchFull event once there are that many.
@@ -45,6 +47,7 @@ func (e EndpointConfig) toC(strs *cStrings) *C.shim_endpoint_config {
 		lifespan_ns:     C.int64_t(e.Lifespan),
 		heartbeat_ns:    C.int64_t(e.Heartbeat),
 		piggyback:       C.bool(e.Piggyback),
+		in_flight_ns:    C.int64_t(e.InFlight),
 		ack_delay_ns:    C.int64_t(e.AckDelay),
 		batch:           C.uint32_t(e.Batch),
 	}
@@ -105,7 +108,7 @@ func (p *Participant) NewReader(config EndpointConfig) (*Reader, error) {
 	if handle == nil {
 		return nil, errors.New(C.GoString(failure))
 	}
-	return &Reader{GUID: guidOf(guid), Batch: Inbox{handle: C.shim_reader_batch(handle)}, handle: handle}, nil
+	return &Reader{GUID: guidOf(guid), Batch: inboxOf(C.shim_reader_batch(handle)), handle: handle}, nil
 }
 
 // Close deletes the reader.

@@ -7,7 +7,10 @@ package dds
 */
 import "C"
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // A GUID names a participant or an endpoint.
 type GUID [16]byte
@@ -57,14 +60,19 @@ const keptBytes = 1 << 20
 // An Inbox queues events until they are asked for.
 type Inbox struct {
 	handle   *C.shim_inbox
+	waiting  *uint64 // in C's memory: most looks find nothing, and need no call
 	buffer   []byte
 	unread   []byte // of buffer
 	handlers int    // on the stack; each holds a payload
 }
 
+func inboxOf(handle *C.shim_inbox) Inbox {
+	return Inbox{handle: handle, waiting: (*uint64)(C.shim_waiting(handle))}
+}
+
 // Fill takes all the events that have arrived, unless some are still unread.
 func (in *Inbox) Fill() {
-	if in.Unread() || in.handle == nil {
+	if in.Unread() || in.handle == nil || atomic.LoadUint64(in.waiting) == 0 {
 		return
 	}
 	if in.handlers > 0 {

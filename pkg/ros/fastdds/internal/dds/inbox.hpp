@@ -32,6 +32,7 @@ struct shim_inbox {
     bytes_.insert(bytes_.end(), payload.begin(), payload.begin() + event.size);
     bytes_.resize((bytes_.size() + SHIM_ALIGNMENT - 1) / SHIM_ALIGNMENT * SHIM_ALIGNMENT);
     events_++;
+    publish_size();
     return before;
   }
 
@@ -44,12 +45,18 @@ struct shim_inbox {
     if (bytes_.capacity() > kept_bytes) bytes_.shrink_to_fit();
     events_ = 0;
     overflowed_ = false;
+    publish_size();
     return size;
   }
+
+  const uint64_t *waiting() const { return &waiting_; }
 
  private:
   static constexpr size_t kept_bytes = 1 << 20;
 
+  void publish_size() { __atomic_store_n(&waiting_, bytes_.size(), __ATOMIC_SEQ_CST); }
+
+  alignas(8) uint64_t waiting_ = 0;
   std::mutex mutex_;
   std::vector<uint8_t> bytes_;
   size_t events_ = 0;

@@ -134,4 +134,6 @@ shim_inbox *shim_participant_inbox(shim_participant *p) { return &p->inbox; }
 
 void shim_participant_delete(shim_participant *p) { delete p; }
 
+const uint64_t *shim_waiting(shim_inbox *inbox) { return inbox->waiting(); }
+
 size_t shim_take(shim_inbox *inbox, uint8_t *buffer, size_t capacity) { return inbox->take(buffer, capacity); }

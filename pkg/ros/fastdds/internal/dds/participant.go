@@ -76,7 +76,7 @@ func NewParticipant(config ParticipantConfig, wake int) (*Participant, error) {
 	if handle == nil {
 		return nil, errors.New(C.GoString(failure))
 	}
-	return &Participant{GUID: guidOf(guid), Inbox: Inbox{handle: C.shim_participant_inbox(handle)}, handle: handle}, nil
+	return &Participant{GUID: guidOf(guid), Inbox: inboxOf(C.shim_participant_inbox(handle)), handle: handle}, nil
 }
 
 // Close leaves the domain. Close every reader and writer first.

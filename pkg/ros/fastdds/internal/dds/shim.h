@@ -64,6 +64,7 @@ typedef struct {
   int64_t lifespan_ns;    // 0: for ever
   int64_t heartbeat_ns;   // writers
   bool piggyback;         // writers
+  int64_t in_flight_ns;   // writers
   int64_t ack_delay_ns;   // readers
   uint32_t batch;         // readers; 0: samples go to the participant's inbox
 } shim_endpoint_config;
@@ -86,6 +87,8 @@ shim_reader *shim_reader_new(shim_participant *, const shim_endpoint_config *, s
 shim_inbox *shim_reader_batch(shim_reader *);
 void shim_reader_delete(shim_reader *);
 
+// Points at the size of the waiting events, which may be read atomically for as long as the inbox lasts.
+const uint64_t *shim_waiting(shim_inbox *);
 // Returns the size of the waiting events. If they fit, it also moves them to buffer.
 size_t shim_take(shim_inbox *, uint8_t *buffer, size_t capacity);
 
