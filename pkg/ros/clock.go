@@ -109,9 +109,14 @@ func (c *Clock) onTick(tick *rosgraph_msgs.Clock) {
 }
 
 // noteJump leaves the report until the rest of the batch is read, so that
-// watchers see the present time.
+// watchers see the present time. Steps back are reported as one: a watcher that
+// started afresh at the first would drop what is current at the second.
 func (c *Clock) noteJump(delta time.Duration) {
-	c.jumps = append(c.jumps, delta)
+	if i := slices.IndexFunc(c.jumps, func(d time.Duration) bool { return d < 0 }); i >= 0 && delta < 0 {
+		c.jumps[i] += delta
+	} else {
+		c.jumps = append(c.jumps, delta)
+	}
 	c.report.Reset(0)
 }
 

@@ -70,3 +70,14 @@ func TestUseSimTimeCanChangeWhileRunning(t *testing.T) {
 	assert.Equal(t, r.loop.Now(), clock.Now())
 	assert.Equal(t, []time.Duration{-1000 * time.Second, 1000 * time.Second}, jumps)
 }
+
+func TestStepsBackInOneBatchAreOneJump(t *testing.T) {
+	r := newRig(t, "-p", "use_sim_time:=true")
+	var jumps []time.Duration
+	r.node.Clock().OnJump(func(delta time.Duration) { jumps = append(jumps, delta) })
+
+	simulator(r)(900, 800, 900, 100)
+	r.node.Clock().Now()
+
+	assert.Equal(t, []time.Duration{-900 * time.Millisecond}, jumps)
+}
