@@ -88,6 +88,7 @@ func layoutOf(pointer reflect.Type) (layout, error) {
 }
 
 func (l *layout) add(t reflect.Type, path []int) error {
+	l.ports, l.fields = slices.Grow(l.ports, t.NumField()), slices.Grow(l.fields, t.NumField())
 	for field := range t.Fields() {
 		name, tagged := field.Tag.Lookup("port")
 		switch isPort := isPortType(field.Type); {

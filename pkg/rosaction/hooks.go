@@ -66,42 +66,87 @@ func callIfSet(hook func()) {
 	}
 }
 
-// hooksOf sets each function field of Hooks from owner's method of that name.
-// A method with a hook's name but another signature is an error, since it
-// would otherwise silently never run.
-func hooksOf[Hooks, Owner any](owner Owner) (hooks Hooks, err error) {
-	fields, methods := reflect.ValueOf(&hooks).Elem(), reflect.ValueOf(owner)
-	for _, field := range reflect.VisibleFields(fields.Type()) {
-		method := methods.MethodByName(field.Name)
-		switch {
-		case !method.IsValid():
-		case method.Type() == field.Type:
-			fields.FieldByIndex(field.Index).Set(method)
-		default:
-			err = errors.Join(err, fmt.Errorf("%T.%s is a %v, but that hook must be a %v", owner, field.Name, method.Type(), field.Type))
-		}
-	}
-	if h, ok := any(&hooks).(interface{ bindDirectly(owner any) }); ok {
-		h.bindDirectly(owner)
-	}
-	return hooks, err
+// A hookSet is a pointer to ActionHooks or ServiceHooks.
+type hookSet[Hooks any] interface {
+	*Hooks
+	// bind sets each hook for which owner has a method of that name and signature.
+	bind(owner any)
 }
 
-// bindDirectly spares the hook that runs on every tick a call through reflection, which allocates.
-func (h *ActionHooks[G, F, R]) bindDirectly(owner any) {
+func (h *ActionHooks[G, F, R]) bind(owner any) {
+	if o, ok := owner.(interface{ OnTick(*G) error }); ok {
+		h.OnTick = o.OnTick
+	}
 	if o, ok := owner.(interface{ OnWaitForResult(*F, *G) (bool, error) }); ok {
 		h.OnWaitForResult = o.OnWaitForResult
 	}
+	if o, ok := owner.(interface{ OnSuccess(*R) bt.Status }); ok {
+		h.OnSuccess = o.OnSuccess
+	}
+	if o, ok := owner.(interface{ OnAborted(*R) bt.Status }); ok {
+		h.OnAborted = o.OnAborted
+	}
+	if o, ok := owner.(interface{ OnCancelled(*R) bt.Status }); ok {
+		h.OnCancelled = o.OnCancelled
+	}
+	if o, ok := owner.(interface{ OnError(*Error) bt.Status }); ok {
+		h.OnError = o.OnError
+	}
+	if o, ok := owner.(interface{ OnHalted() }); ok {
+		h.OnHalted = o.OnHalted
+	}
+	h.LifeHooks.bind(owner)
+}
+
+func (h *ServiceHooks[Req, Resp]) bind(owner any) {
+	if o, ok := owner.(interface{ OnTick(*Req) error }); ok {
+		h.OnTick = o.OnTick
+	}
+	if o, ok := owner.(interface{ OnResponse(*Resp) bt.Status }); ok {
+		h.OnResponse = o.OnResponse
+	}
+	if o, ok := owner.(interface{ OnError(*Error) bt.Status }); ok {
+		h.OnError = o.OnError
+	}
+	h.LifeHooks.bind(owner)
+}
+
+func (h *LifeHooks) bind(owner any) {
+	if o, ok := owner.(interface{ Init() error }); ok {
+		h.Init = o.Init
+	}
+	if o, ok := owner.(interface{ Reset() }); ok {
+		h.Reset = o.Reset
+	}
+	if o, ok := owner.(interface{ Close() }); ok {
+		h.Close = o.Close
+	}
+}
+
+// checkUnbound refuses a method with the name of a hook that it was not bound
+// to. Its signature is wrong, and it would otherwise silently never run.
+func checkUnbound(hooks, owner reflect.Value) (err error) {
+	for field, hook := range hooks.Fields() {
+		if field.Anonymous {
+			err = errors.Join(err, checkUnbound(hook, owner))
+		} else if hook.IsNil() && owner.MethodByName(field.Name).IsValid() {
+			err = errors.Join(err, fmt.Errorf("%v.%s is a %v, but that hook must be a %v",
+				owner.Type(), field.Name, owner.MethodByName(field.Name).Type(), field.Type))
+		}
+	}
+	return err
 }
 
 // fromStruct describes a node that is written as a struct: its ports, and a way to make its hooks.
-func fromStruct[Hooks, H any](construct func(*bt.Node) (H, error)) ([]bt.PortInfo, func(*bt.Node) (Hooks, error), error) {
+func fromStruct[Hooks, H any, Set hookSet[Hooks]](construct func(*bt.Node) (H, error)) ([]bt.PortInfo, func(*bt.Node) (Hooks, error), error) {
 	ports, err := bt.PortsOf[H]()
 	if err != nil {
 		return nil, nil, err
 	}
 	sample := reflect.New(reflect.TypeFor[H]().Elem()).Interface()
-	if _, err := hooksOf[Hooks](sample); err != nil {
+	var bound Hooks
+	Set(&bound).bind(sample)
+	if err := checkUnbound(reflect.ValueOf(bound), reflect.ValueOf(sample)); err != nil {
 		return nil, nil, err
 	}
 	return ports, func(n *bt.Node) (hooks Hooks, err error) {
@@ -112,6 +157,7 @@ func fromStruct[Hooks, H any](construct func(*bt.Node) (H, error)) ([]bt.PortInf
 		if err := n.Bind(owner); err != nil {
 			return hooks, err
 		}
-		return hooksOf[Hooks](owner)
+		Set(&hooks).bind(owner)
+		return hooks, nil
 	}, nil
 }

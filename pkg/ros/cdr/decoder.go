@@ -24,7 +24,7 @@ type Decoder struct {
 	err     error
 	swapped bool
 	distro  distro.Distro
-	names   nameCache
+	names   *nameCache // made on first use: most endpoints never decode a string
 }
 
 // Reset starts on a payload, header included, from distribution from.
@@ -174,6 +174,9 @@ func (d *Decoder) String(old string, bound int) string {
 	case string(text) == old:
 		return old
 	default:
+		if d.names == nil {
+			d.names = new(nameCache)
+		}
 		return d.names.intern(text)
 	}
 }
