@@ -42,9 +42,10 @@ var (
 type Navigator struct {
 	config    Config
 	lifecycle *lifecycle.Machine
-	stack     *stack     // from configure to cleanup
-	bond      *bond.Bond // while active
-	advised   bool       // whether the advice on parameters was given
+	env       *rosaction.Env // outlives cleanup, as may a goal that is yet to be cancelled
+	stack     *stack         // from configure to cleanup
+	bond      *bond.Bond     // while active
+	advised   bool           // whether the advice on parameters was given
 	stopping  bool
 }
 
@@ -58,12 +59,16 @@ func New(config Config) (*Navigator, error) {
 	if err := typedesc.Serve(config.Node); err != nil {
 		return nil, err
 	}
-	n := &Navigator{config: config}
+	n := &Navigator{config: config, env: rosaction.NewEnv(rosaction.EnvConfig{
+		Distro:  config.Node.Distro(),
+		Connect: func() (*ros.Node, error) { return config.Node, nil },
+	})}
 	n.lifecycle, err = lifecycle.New(config.Node, lifecycle.Callbacks{
 		Configure:  func(done func(error)) { done(n.configure()) },
 		Activate:   n.activate,
 		Deactivate: func(done func(error)) { n.deactivate(func() { done(nil) }) },
 		Cleanup:    n.cleanup,
+		Shutdown:   func(done func(error)) { done(n.env.Close()) },
 		Error:      func(done func(error)) { n.deactivate(func() { n.cleanup(done) }) },
 	})
 	if err != nil {
@@ -112,7 +117,7 @@ func (n *Navigator) configure() error {
 	if err != nil {
 		return err
 	}
-	n.stack, err = newStack(n.config, params)
+	n.stack, err = newStack(n.config, params, n.env)
 	return err
 }
 

@@ -25,13 +25,9 @@ type stack struct {
 	closers  []io.Closer
 }
 
-func newStack(config Config, params parameters) (*stack, error) {
-	s := &stack{node: config.Node, params: params}
-	s.env = rosaction.NewEnv(rosaction.EnvConfig{
-		Distro:   s.node.Distro(),
-		Connect:  func() (*ros.Node, error) { return s.node, nil },
-		Settings: params.settings,
-	})
+func newStack(config Config, params parameters, env *rosaction.Env) (*stack, error) {
+	s := &stack{node: config.Node, params: params, env: env}
+	env.Configure(params.settings)
 	if err := s.build(config); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
@@ -150,5 +146,5 @@ func (s *stack) close() error {
 	for _, closer := range slices.Backward(s.closers) {
 		errs = append(errs, closer.Close())
 	}
-	return errors.Join(append(errs, s.env.Close())...)
+	return errors.Join(append(errs, s.env.Reset())...)
 }

@@ -18,6 +18,9 @@ type ActionSpec[G, F, R any] struct {
 	// Stationary says that the action never moves the robot, as with a planner.
 	// Other goals wait for each other to stop, which is the safe default.
 	Stationary bool
+	// Repeatable says that sending a running goal again does no harm, because the server
+	// replaces the first, as Nav2's do. A goal that such a server strands is then sent again.
+	Repeatable bool
 }
 
 // Action returns the ActionSpec of an action that may move the robot. It spares naming the three types.
@@ -85,7 +88,9 @@ func (a *ActionNode[Goal, Feedback, Result]) OnStart() (bt.Status, error) {
 	} else if err != nil {
 		return failWith(a.node, a.hooks.OnError, &Error{Cause: BadGoal, Err: err}), nil
 	}
-	a.handle = a.link.client.Send(&a.goal, GoalOptions{Timeout: a.link.timeout, Stationary: a.spec.Stationary, Node: a.node})
+	a.handle = a.link.client.Send(&a.goal, GoalOptions{
+		Timeout: a.link.timeout, Stationary: a.spec.Stationary, Repeatable: a.spec.Repeatable, Node: a.node,
+	})
 	return bt.Running, nil
 }
 

@@ -48,6 +48,9 @@ type Client[G, F, R any] struct {
 	goals   []*goal[G, F, R]   // sent and not Ended, oldest first
 	handles []*Handle[G, F, R] // with no outcome yet
 
+	ended, endedBefore goalSet // anyone's goals, in the last two statuses
+	givesFeedback      bool
+
 	answersWhileBusy bool // see pulse
 }
 
@@ -63,6 +66,7 @@ func ClientOf[G, F, R any](env *Env, action rosidl.Action[G, F, R], server strin
 	}
 	return Shared(env, action.Name+" "+name, func(node *ros.Node) (*Client[G, F, R], error) {
 		c := &Client[G, F, R]{env: env, node: node, loop: node.Loop(), action: action, name: name}
+		c.ended, c.endedBefore = goalSet{}, goalSet{}
 		c.probe = newProbe(c.loop, c.askHarmlessly, c.serverAnswered)
 		if err := c.connect(); err != nil {
 			_ = c.endpoints.Close() // the first error says more
@@ -165,12 +169,15 @@ func (c *Client[G, F, R]) onStatus(statuses *action_msgs.GoalStatusArray) {
 		if stage, terminal := finalStage(s.Status); terminal {
 			g.stop(stage, goalstate.Stopped)
 		} else {
+			g.cancelHeard = g.cancelHeard || s.Status == action_msgs.GoalStatusStatusCanceling
 			g.step(goalstate.Alive)
 		}
 	}
+	c.noticeEnds(statuses.StatusList)
 }
 
 func (c *Client[G, F, R]) onFeedback(m *rosidl.FeedbackMessage[F]) {
+	c.givesFeedback = true
 	g := c.find(m.GoalID)
 	if g == nil {
 		return
@@ -214,7 +221,7 @@ func (c *Client[G, F, R]) holdBackNextGoal() {
 
 func (c *Client[G, F, R]) stopping(to []*record) []*record {
 	for _, g := range c.goals {
-		if g.Claim == goalstate.GivenUp && g.MayBeRunning() && c.serverPresent() {
+		if g.Claim == goalstate.GivenUp && g.MayBeRunning() && c.serverPresent() && !g.strandedForGood() {
 			to = append(to, &g.record)
 		}
 	}
@@ -226,3 +233,5 @@ func (c *Client[G, F, R]) resume() {
 		h.resume()
 	}
 }
+
+func (c *Client[G, F, R]) ownsGoals() bool { return len(c.goals) > 0 }

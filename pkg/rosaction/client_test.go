@@ -1,6 +1,7 @@
 package rosaction_test
 
 import (
+	"bytes"
 	"testing"
 	"time"
 
@@ -252,4 +253,48 @@ func TestClosingTheEnvCancelsGoalsAndLeavesNoEndpoint(t *testing.T) {
 
 	assert.Empty(t, server.Live())
 	assert.Equal(t, before, f.Graph.Endpoints())
+}
+
+func TestALostQuestionToASuccessorIsAskedAgain(t *testing.T) {
+	f := newFixture(t)
+	server := f.serve("spin")
+	tree := f.start(`<Turn/>`)
+	id, lost := server.Last().ID, 0
+	f.Graph.Intercept = func(p inproc.Packet) []time.Duration {
+		if bytes.Contains(p.Payload, id[:]) && lost < 2 {
+			lost++
+			return nil
+		}
+		return []time.Duration{0}
+	}
+
+	f.Graph.Kill("/peer")
+	f.Peer = f.NewNode("peer")
+	f.serve("spin")
+
+	cause, took := f.fails(tree)
+	assert.Equal(t, rosaction.ServerLost, cause)
+	assert.Equal(t, 300*time.Millisecond, took)
+}
+
+func TestResetKeepsOnlyTheClientsThatOwnAGoal(t *testing.T) {
+	f := newFixture(t)
+	spin, brain := f.serve("spin"), f.serve("brain")
+	bare := len(f.Graph.Endpoints())
+	f.halt(f.start(`<Think server_name="brain"/>`))
+	f.Loop.RunFor(time.Second)
+	require.Empty(t, brain.Live())
+	tree := f.start(`<Turn/>`)
+	f.delay(inproc.Request, "cancel_goal")
+	f.halt(tree)
+
+	require.NoError(t, f.Env.Reset())
+
+	assert.Len(t, f.Graph.Endpoints(), bare+5)
+	assert.True(t, f.Env.Busy())
+	f.Graph.Intercept = nil
+	f.Loop.RunFor(time.Second)
+	assert.Empty(t, spin.Live())
+	require.NoError(t, f.Env.Reset())
+	assert.Len(t, f.Graph.Endpoints(), bare)
 }

@@ -37,7 +37,7 @@ type Env struct {
 	config    EnvConfig
 	node      *ros.Node
 	shared    map[sharedKey]any
-	closers   []io.Closer
+	made      []sharedKey // oldest first
 	mission   uint64
 	interrupt func() bool
 
@@ -102,15 +102,37 @@ func (e *Env) Await(timeout time.Duration, done func() bool) bool {
 	return done()
 }
 
+// Configure replaces the Settings. Call it while no tree is loaded.
+func (e *Env) Configure(settings Settings) { e.config.Settings = settings }
+
+// Reset closes all that Shared made, except the action clients that still own a
+// goal. Those go on cancelling it, and it goes on holding up other motion.
+func (e *Env) Reset() error {
+	e.clients = slices.DeleteFunc(e.clients, func(c goalOwner) bool { return !c.ownsGoals() })
+	return e.closeShared()
+}
+
 // Close cancels any goal that may still be running, once, and closes all that
 // Shared made. Call Drain first to see those cancels through.
 func (e *Env) Close() error {
+	e.clients = nil
+	return e.closeShared()
+}
+
+// closeShared spares only e.clients.
+func (e *Env) closeShared() error {
 	var errs []error
-	for _, c := range slices.Backward(e.closers) {
-		errs = append(errs, c.Close())
+	for _, id := range slices.Backward(slices.Clone(e.made)) {
+		value := e.shared[id]
+		if c, ok := value.(goalOwner); ok && slices.Contains(e.clients, c) {
+			continue
+		}
+		if c, ok := value.(io.Closer); ok {
+			errs = append(errs, c.Close())
+		}
+		delete(e.shared, id)
+		e.made = without(e.made, id)
 	}
-	e.closers, e.clients = nil, nil
-	clear(e.shared)
 	e.goalsChanged()
 	return errors.Join(errs...)
 }
@@ -135,10 +157,7 @@ func Shared[T any](e *Env, key string, create func(*ros.Node) (T, error)) (value
 	if value, err = create(node); err != nil {
 		return value, err
 	}
-	e.shared[id] = value
-	if c, ok := any(value).(io.Closer); ok {
-		e.closers = append(e.closers, c)
-	}
+	e.shared[id], e.made = value, append(e.made, id)
 	return value, nil
 }
 

@@ -42,7 +42,7 @@ func (t *turn) OnWaitForResult(feedback *nav2_msgs.SpinFeedback, goal *nav2_msgs
 	return goal.TargetYaw != before, err
 }
 
-// fixture has the nodes Turn, which moves, and Think, which does not.
+// fixture has the nodes Turn, which moves, Think, which does not, and Retrace, a Repeatable Turn.
 type fixture struct {
 	*actiontest.Rig
 	t *testing.T
@@ -53,6 +53,7 @@ func newFixture(t *testing.T, sets ...rosaction.NodeSet) fixture {
 		return errors.Join(
 			rosaction.RegisterAction(r, env, rosaction.Action("Turn", "", nav2_msgs.SpinAction(), "spin"), bt.Zero[turn]),
 			rosaction.RegisterAction(r, env, spinSpec{ID: "Think", Type: nav2_msgs.SpinAction(), Stationary: true}, bt.Zero[turn]),
+			rosaction.RegisterAction(r, env, spinSpec{ID: "Retrace", Type: nav2_msgs.SpinAction(), Server: "spin", Repeatable: true}, bt.Zero[turn]),
 			rosaction.RegisterCancel(r, env, spinSpec{ID: "CancelTurn", Type: nav2_msgs.SpinAction(), Server: "spin"}),
 		)
 	})...), t}

@@ -20,6 +20,8 @@ type goal[G, F, R any] struct {
 	calls        openCalls // the goal itself and requests for its result
 	cancels      openCalls
 	gaveFeedback bool
+	crossed      bool // another goal ended on the server as this one arrived
+	cancelHeard  bool // the server has shown that it has a cancel
 	announcedEnd bool
 	outcome      Outcome[R]
 }
@@ -102,8 +104,8 @@ func (g *goal[G, F, R]) stop(stage GoalStage, event goalstate.Event) {
 	if g.MayBeRunning() {
 		g.announce(stage)
 		g.client.holdBackNextGoal()
-		if g.Claim == goalstate.Replaced {
-			g.handle.predecessorStopped(g.gaveFeedback || stage == GoalSucceeded)
+		if update := g.handle.current; g.Claim == goalstate.Replaced && update != nil && (g.gaveFeedback || stage == GoalSucceeded) {
+			update.cross()
 		}
 	}
 	g.step(event)
@@ -133,7 +135,12 @@ func (g *goal[G, F, R]) noteProgress(before goalstate.State) {
 		g.handle.resume()
 	}
 	if before.Claim != goalstate.GivenUp && g.Claim == goalstate.GivenUp {
+		g.givenUpAt = g.client.loop.Now()
 		g.announce(GoalCancelling)
+	}
+	if !before.LongDenied() && g.LongDenied() {
+		g.waitedOut = true
+		g.client.env.goalsChanged()
 	}
 	if before.Phase != goalstate.Ended && g.Phase == goalstate.Ended {
 		g.forget()

@@ -9,13 +9,9 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/goalstate"
 )
 
-const (
-	// maxReplaced is how many replaced goals may run on, on a server that does
-	// not end them by itself, before the oldest is cancelled.
-	maxReplaced = 8
-	// strandedAfter is how long an update may stay silent after its predecessor stopped.
-	strandedAfter = time.Second
-)
+// maxReplaced is how many replaced goals may run on, on a server that does
+// not end them by itself, before the oldest is cancelled.
+const maxReplaced = 8
 
 // GoalOptions configure Client.Send.
 type GoalOptions struct {
@@ -23,6 +19,8 @@ type GoalOptions struct {
 	Timeout time.Duration
 	// Stationary says that the goal does not move the robot, so it neither waits for others to stop nor delays them.
 	Stationary bool
+	// Repeatable is as in ActionSpec.
+	Repeatable bool
 	// Node, if any, is woken when there is an Outcome, and named in GoalEvents.
 	Node *bt.Node
 }
@@ -48,6 +46,7 @@ type Handle[G, F, R any] struct {
 	replaced   []*goal[G, F, R]
 	ackDue     time.Time
 	strandedAt time.Time // zero, or when to conclude that current will never run
+	resends    uint      // of the present request
 
 	feedback      F
 	feedbackIsNew bool
@@ -69,7 +68,7 @@ func (c *Client[G, F, R]) Send(request *G, options GoalOptions) *Handle[G, F, R]
 // Update sends the request again, as it is by then, to replace the running
 // goal. Nothing is cancelled, since that would stop the robot at every replan.
 func (h *Handle[G, F, R]) Update() {
-	h.mission = h.client.env.Mission()
+	h.mission, h.resends = h.client.env.Mission(), 0
 	h.enqueue()
 }
 
@@ -123,7 +122,7 @@ func (h *Handle[G, F, R]) advance() {
 		if h.serverIsReady() && h.othersHaveStopped() && h.reached(h.client.pace.nextGoal) {
 			h.send()
 		}
-	case !h.strandedAt.IsZero() && h.reached(h.strandedAt):
+	case h.current != nil && h.current.mayBeStranded():
 		h.resendIfStranded()
 	}
 }
@@ -180,24 +179,6 @@ func (h *Handle[G, F, R]) retire(g *goal[G, F, R]) {
 	if len(h.replaced) > maxReplaced {
 		h.replaced[0].step(goalstate.GiveUp)
 		h.replaced = h.replaced[1:]
-	}
-}
-
-// predecessorStopped starts the watch for a stranded update. If a Nav2 server
-// finishes a goal by itself just as the update arrives, it accepts the update
-// but never runs it. Only another goal frees it.
-func (h *Handle[G, F, R]) predecessorStopped(hadRun bool) {
-	if hadRun && h.current != nil {
-		h.strandedAt = h.client.loop.Now().Add(strandedAfter)
-		h.resume()
-	}
-}
-
-func (h *Handle[G, F, R]) resendIfStranded() {
-	h.strandedAt = time.Time{}
-	h.client.feedback.Drain()
-	if h.current.Phase == goalstate.Live && !h.current.gaveFeedback {
-		h.enqueue()
 	}
 }
 

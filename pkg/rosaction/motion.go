@@ -15,14 +15,18 @@ type goalOwner interface {
 	stopping(to []*record) []*record
 	// resume lets goals that are waiting their turn look again.
 	resume()
+	// ownsGoals reports whether any goal that it sent is not known to have ended.
+	ownsGoals() bool
 }
 
 // A record is the part of a goal that does not depend on its type.
 type record struct {
 	goalstate.State
-	server string
-	moves  bool
-	// waitedOut is set once someone has waited the whole StopTimeout for this goal.
+	server    string
+	moves     bool
+	givenUpAt time.Time
+	// waitedOut is set once someone has waited the whole StopTimeout for this goal,
+	// or its server has denied knowing it for about as long.
 	waitedOut bool
 }
 
@@ -53,8 +57,10 @@ func (e *Env) stopping(wanted selector) []*record {
 
 // overdue records that the wait for goals ran out, and describes that.
 func (e *Env) overdue(goals []*record) *Error {
+	// A goal given up during the wait keeps its claim. The slack is for one given up in the same tick.
+	began := e.node.Loop().Now().Add(e.Settings().LoopDuration - e.Settings().StopTimeout())
 	for _, r := range goals {
-		r.waitedOut = true
+		r.waitedOut = r.waitedOut || !r.givenUpAt.After(began)
 	}
 	return &Error{Cause: StillMoving, Server: goals[0].server, Timeout: e.Settings().StopTimeout()}
 }

@@ -87,6 +87,37 @@ func TestAnUnacknowledgedGoalDelaysOthersOnlyOnce(t *testing.T) {
 	assert.Len(t, spin.Live(), 1)
 }
 
+func TestAGoalThatItsServerHasLongDeniedDelaysNoOne(t *testing.T) {
+	f := newFixture(t)
+	spin := f.serve("spin")
+	f.delay(inproc.Request, "wheels/_action/send_goal")
+	f.braking(0)
+	f.Loop.RunFor(4 * time.Second)
+
+	f.start(`<Turn/>`)
+
+	assert.Len(t, spin.Live(), 1)
+}
+
+func TestAGoalGivenUpDuringAWaitIsNotExcusedByIt(t *testing.T) {
+	f := newFixture(t)
+	f.serve("spin")
+	wheels := f.serve("wheels")
+	wheels.StopTime = 3100 * time.Millisecond
+	driving := f.start(`<Turn server_name="wheels"/>`)
+	f.delay(inproc.Request, "spin/_action/send_goal")
+	unacknowledged := f.start(`<Turn server_timeout="10s"/>`)
+	f.halt(driving)
+	f.Env.WhenSettled(func(error) {})
+
+	f.Loop.RunFor(2900 * time.Millisecond)
+	f.halt(unacknowledged)
+	f.Loop.RunFor(time.Second)
+
+	assert.Empty(t, wheels.Live())
+	assert.True(t, f.Env.Busy())
+}
+
 func TestWhenSettledWaitsForTheStopButNotForEver(t *testing.T) {
 	for stopTime, want := range map[time.Duration]time.Duration{time.Second: time.Second, time.Hour: 3 * time.Second} {
 		f := newFixture(t)

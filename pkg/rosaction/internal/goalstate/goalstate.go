@@ -85,7 +85,12 @@ type State struct {
 	Claim   Claim
 	retries uint
 	dormant bool // never acknowledged, and long denied: only a sign of life wakes it
+	doubted bool // its server may have been replaced since it was sent
 }
+
+// LongDenied reports whether the goal was never acknowledged, and its server has
+// answered every cancel of the last three seconds with "unknown goal".
+func (s State) LongDenied() bool { return s.dormant }
 
 // MayBeRunning reports whether the server could still be acting on the goal.
 func (s State) MayBeRunning() bool { return s.Phase <= Live }
@@ -117,7 +122,7 @@ func (s *State) Step(e Event) Effects {
 	case CancelAccepted:
 		return s.cancelAccepted()
 	case CancelRefused:
-		return s.cancelRefused()
+		return s.askRarely()
 	case Replace:
 		s.release(Replaced)
 	case GiveUp:
@@ -143,6 +148,14 @@ func (s *State) alive() Effects {
 	}
 	// A cancel that overtook the goal has missed it.
 	s.Phase = Live
+	return s.inquire()
+}
+
+// inquire asks for the result, which also reveals a successor that does not know the goal.
+func (s *State) inquire() Effects {
+	if s.doubted {
+		return AskResult | ArmRetry | s.cancelAfresh()
+	}
 	return AskResult | s.cancelAfresh()
 }
 
@@ -171,9 +184,9 @@ func (s *State) cancelAccepted() Effects {
 	return effects | ArmRetry
 }
 
-// cancelRefused asks for the result in case we missed the end. Each such
+// askRarely asks for the result in case we missed the end. Each such
 // request stays on a server that is still busy, so they get ever rarer.
-func (s *State) cancelRefused() Effects {
+func (s *State) askRarely() Effects {
 	if s.Phase == Live && bits.OnesCount(s.retries) <= 1 {
 		return AskResult
 	}
@@ -188,6 +201,11 @@ func (s *State) retry() Effects {
 	case s.Claim == GivenUp && !s.dormant:
 		s.retries++
 		return SendCancel | ArmRetry
+	case s.Phase == Live && s.doubted:
+		// A healthy server's silence cannot be told from a lost question.
+		effects := s.askRarely() | ArmRetry
+		s.retries++
+		return effects
 	default:
 		return 0
 	}
@@ -195,10 +213,11 @@ func (s *State) retry() Effects {
 
 // serverBack asks about the goal again, since only that reveals a restart.
 func (s *State) serverBack() Effects {
+	s.doubted, s.retries = true, 0
 	if s.Phase == Sent {
 		return s.cancelAfresh()
 	}
-	return AskResult | s.cancelAfresh()
+	return s.inquire()
 }
 
 func (s *State) giveUp(verdict Effects) Effects {

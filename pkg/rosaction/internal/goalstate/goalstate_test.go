@@ -31,6 +31,9 @@ func TestLastEventOfAStory(t *testing.T) {
 		"halt cancels the replaced goal":     {[]Event{Alive, Replace, GiveUp}, cancel, Live},
 		"server leaves":                      {[]Event{Alive, ServerLeft}, FailLost | cancel, Live},
 		"server returns":                     {[]Event{Alive, ServerLeft, ServerBack}, AskResult | cancel, Live},
+		"question to a successor is lost":    {[]Event{Alive, ServerBack, RetryDue}, AskResult | ArmRetry, Live},
+		"dead server's acknowledgement":      {[]Event{ServerBack, Alive}, AskResult | ArmRetry, Live},
+		"healthy server is not asked again":  {[]Event{Alive, RetryDue}, 0, Live},
 		"successor does not know the goal":   {[]Event{Alive, ServerBack, Unknown}, FailLost | SendCancel, Ended},
 	} {
 		t.Run(name, func(t *testing.T) {

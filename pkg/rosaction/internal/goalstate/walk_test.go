@@ -180,6 +180,8 @@ func (w world) violation() string {
 		return "the goal was orphaned"
 	case w.verdicts > 0 && settled.serverIsBusy():
 		return "the goal outlived its node"
+	case settled.server == absent && settled.Claim == Held && settled.Phase == Live:
+		return "the holder waits for a goal that its server has forgotten"
 	case settled.server == over && settled.Phase != Ended:
 		return "a goal that is over is still tracked"
 	default:
