@@ -132,10 +132,10 @@ func (j *judge) ending() {
 
 func isCalled(n *bt.Node, name string) bool { return n.ID() == name || n.Name() == name }
 
-// leftovers lets the last cancels arrive, and objects to a goal that gets none.
+// leftovers objects to a goal that has neither ended nor been canceled.
 func (j *judge) leftovers() {
 	for _, name := range slices.Sorted(maps.Keys(j.servers)) {
-		if !j.loop.Await(settleTime, func() bool { return !j.servers[name].busy() }) {
+		if j.servers[name].busy() {
 			j.fail(nil, "no goal to outlive the tree", name+" still has one")
 		}
 	}

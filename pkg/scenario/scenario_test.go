@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/bttest"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
@@ -60,8 +61,23 @@ type worker struct{}
 
 func (*worker) Run(context.Context) (bt.Status, error) { return bt.Success, nil }
 
-func registerOddNodes(r *bt.Registry, _ *rosaction.Env) error {
+// A leaker sends a goal and forgets it.
+type leaker struct{ env *rosaction.Env }
+
+func (l *leaker) Tick() (bt.Status, error) {
+	client, err := rosaction.ClientOf(l.env, nav2_msgs.SpinAction(), "spin")
+	if err == nil {
+		client.Send(&nav2_msgs.SpinGoal{}, rosaction.GoalOptions{Timeout: time.Second})
+	}
+	return bt.Success, err
+}
+
+func registerOddNodes(r *bt.Registry, env *rosaction.Env) error {
 	if err := bt.RegisterThreaded(r, "Work", "", func(*bt.Node) (*worker, error) { return &worker{}, nil }); err != nil {
+		return err
+	}
+	leak := func(*bt.Node) (*leaker, error) { return &leaker{env}, nil }
+	if err := bt.RegisterAction(r, "Leak", "", leak); err != nil {
 		return err
 	}
 	return bt.RegisterStateful(r, "Restless", "", func(n *bt.Node) (*restless, error) { return &restless{n}, nil })
@@ -88,6 +104,7 @@ func TestFailuresShowExpectedAgainstActual(t *testing.T) {
 		{"expect: success, at: {5s: cancel}", "", "the tree to be running at 5s, when this happens", "success at 4.05s"},
 		{"expect: failure", `<Script code="a := b"/>`, "no node to fault", "t.xml:2:1"},
 		{"expect: success, servers: {spin: hang}", `<Inverter><Spin name="turn"/></Inverter>`, "the tree to end within 10m0s", `it is still running Spin "turn" (t.xml:2:11)`},
+		{"expect: success", "<Leak/>", "no goal to outlive the tree", "spin still has one"},
 		{"expect: success, timeout: 1s", "<Restless/>", "the tree to end within 1s", "it is still running Restless"},
 	} {
 		t.Run(c.keys, func(t *testing.T) {

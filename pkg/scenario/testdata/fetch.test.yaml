@@ -52,13 +52,13 @@ scenarios:
     servers: {lamp: vanish}
     expect: {failed_node: SetLamp}
 
-  a goal that is accepted too late is canceled:
+  a goal is canceled before it is accepted:
     servers:
-      pick: [{accept_after: 1500ms, hang: true}]
+      pick: {accept_after: 1500ms, hang: true}
     parameters: {default_server_timeout: 2000}
     at:
       1s: cancel
-    expect: {result: canceled, calls: [pick, cancel pick]}
+    expect: {result: canceled, time: 1.5s..1.6s, calls: [pick, cancel pick]}
 
   a server is slow to stop:
     servers:
