@@ -105,7 +105,7 @@ func (l *Library) unknown(name Name) error {
 	if closest, ok := btxml.Suggest(name.Type, types); ok {
 		return fmt.Errorf("%w %s; did you mean %s?", ErrUnknown, name, known[slices.Index(types, closest)])
 	}
-	return fmt.Errorf("%w %s", ErrUnknown, name)
+	return fmt.Errorf("%w %s: if it exists, source the workspace that installs it, or name its package's folder", ErrUnknown, name)
 }
 
 // List returns the interfaces that the sources have of a package.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -21,6 +22,7 @@ const (
 	maxFileSize = 1 << 20
 	// maxVisits ends a walk that aliases would make endless or exponential.
 	maxVisits = 1_000_000
+	maxQuoted = 60 // characters of a value in a message
 	maxMerges = 16 // merges within merges
 )
 
@@ -73,7 +75,27 @@ func (r *Reader) syntax(err error) {
 		pos.Column = 1
 		message = match[2]
 	}
+	// The parser blames a later line or none for these, and they are hard to see.
+	for i := max(pos.Line-2, 0); i <= pos.Line && i < len(r.lines); i++ {
+		if cause := hiddenCause(r.lines[i]); cause != "" {
+			pos.Line, pos.Column, message = i+1, 1, cause
+			break
+		}
+	}
 	r.Problems.Errorf(pos, "not valid YAML: %s", message)
+}
+
+func hiddenCause(line string) string {
+	switch text := strings.TrimLeft(line, " "); {
+	case strings.HasPrefix(text, "\t"):
+		return "the line is indented with a tab: use spaces"
+	case strings.HasPrefix(text, "\u00a0"), strings.Contains(text, ":\u00a0"):
+		return "the line has a no-break space (U+00A0): use a plain space"
+	case strings.HasPrefix(text, "```"):
+		return "the line is a Markdown fence: remove it"
+	default:
+		return ""
+	}
 }
 
 // HasTag reports whether a node of the Document starts with a !, which is not
@@ -137,6 +159,8 @@ func describe(n *yaml.Node) string {
 		return "a mapping"
 	case n.Kind == yaml.SequenceNode:
 		return "a list"
+	case utf8.RuneCountInString(n.Value) > maxQuoted: // perhaps a whole file of another format
+		return fmt.Sprintf("%.*q…", maxQuoted, n.Value)
 	default:
 		return strconv.Quote(n.Value)
 	}

@@ -34,6 +34,9 @@ func TestProblems(t *testing.T) {
 		"- 1":                    "f.yaml:1:1: expected settings, found a list",
 		"speed: 1\n  name: a":    "f.yaml:2:1: not valid YAML: mapping values are not allowed",
 		"speed: 1\n---\nname: a": "f.yaml:2:1: a second YAML document starts here",
+		"name:\n\ta: 1":          "f.yaml:2:1: not valid YAML: the line is indented with a tab",
+		"name:\u00a0a\nspeed: 1": "f.yaml:1:1: not valid YAML: the line has a no-break space",
+		"```yaml\nspeed: 1\n```": "f.yaml:1:1: not valid YAML: the line is a Markdown fence",
 		"&a {<<: *a}":            "merges are nested more than 16 deep",
 	} {
 		_, problems := read(t, text)

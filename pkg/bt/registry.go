@@ -48,7 +48,7 @@ func (r *Registry) RegisterManifest(m Manifest, construct func(n *Node) (Behavio
 	switch {
 	case err != nil:
 	case r.nodes[Format3][m.ID] != nil && r.nodes[Format4][m.ID] != nil:
-		err = errors.New("that ID is taken")
+		err = errors.New("that ID is taken by a built-in node, or one registered earlier")
 	case construct == nil && m.Unavailable == "":
 		err = errors.New("it has no constructor")
 	}

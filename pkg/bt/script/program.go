@@ -81,6 +81,9 @@ func (p *Program) Source() string { return p.source }
 // Variables lists the names that p uses, in order of first appearance. The caller must not change it.
 func (p *Program) Variables() []Variable { return p.variables }
 
+// Statements counts the statements of p. They need no semicolon between them.
+func (p *Program) Statements() int { return len(p.statements) }
+
 // Run executes the statements in order and returns the value of the last.
 func (p *Program) Run(env Env) (result Value, err error) {
 	for _, statement := range p.statements {

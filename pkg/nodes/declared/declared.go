@@ -36,7 +36,10 @@ func Load(files ...string) rosaction.NodeSet { return LoadWith(os.Getenv, files.
 func LoadWith(getenv func(string) string, files ...string) rosaction.NodeSet {
 	return func(r *bt.Registry, env *rosaction.Env) error {
 		var problems btxml.Diagnostics
-		for _, path := range files {
+		for i, path := range files {
+			if slices.ContainsFunc(files[:i], func(earlier string) bool { return sameFile(earlier, path) }) {
+				continue
+			}
 			f := readForAny(path, env.Distro(), getenv)
 			if len(f.Problems) == 0 {
 				f.register(r, env)
@@ -48,6 +51,12 @@ func LoadWith(getenv func(string) string, files ...string) rosaction.NodeSet {
 		}
 		return nil
 	}
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 // Interfaces returns the package folders that the files list. Their problems are for Load to report.

@@ -55,6 +55,9 @@ func TestProblemsHaveTheirLine(t *testing.T) {
 		spin + "inputs: [time_allowance.sec]":                           `4:12: "time_allowance.sec" cannot be the name of a port`,
 		spin + "inputs: {name: target_yaw}":                             "4:12: name already means something on this node",
 		spin + "inputs: {target_yaw: {default: a}}":                     `4:34: "a" is not a valid float32`,
+		spin + "inputs: {target_yaw: angle}":                            "The port comes first, as in angle: target_yaw",
+		battery + "condition: present and voltage > 1":                  `4:14: write && for "and"`,
+		battery + "condition: percentage > 0.2|  present":               "4:14: there are several expressions here",
 		spin + "goal: {target_yaw: left}":                               `4:22: "left" is not a valid float32`,
 		spin + "result: {error_code: {default: 1}}":                     "4:34: the default of an output is a blackboard key",
 		spin + "resend: maybe":                                          "4:11: expected true or false",
@@ -91,6 +94,11 @@ func TestFieldsFollowTheDistribution(t *testing.T) {
 	assert.NoError(t, register(t, distro.Kilted, oldField))
 	assert.ErrorContains(t, register(t, distro.Lyrical, oldField), `no field "speed"`)
 	assert.NoError(t, register(t, 0, oldField), "with none named, any distribution will do")
+}
+
+func TestAFileThatIsNamedTwiceIsReadOnce(t *testing.T) {
+	rig := actiontest.New(t, distro.Jazzy, declared.LoadWith(nil, "testdata/nodes.yaml", "./testdata/nodes.yaml"))
+	assert.Equal(t, "Turn", rig.Load(`<Turn target_yaw="1"/>`).Root().ID())
 }
 
 func TestManifest(t *testing.T) {

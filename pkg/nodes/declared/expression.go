@@ -72,6 +72,9 @@ func compile(source string, s scope, pos btxml.Pos) (*expression, error) {
 		}
 		x.variables = append(x.variables, v)
 	}
+	if program.Statements() > 1 {
+		return nil, errors.New("there are several expressions here, of which only the last would count: join them with && or ||")
+	}
 	if _, err := program.Test(samples(x.variables)); err != nil {
 		return nil, fmt.Errorf("the expression does not give true or false: %w", err)
 	}
@@ -116,6 +119,9 @@ func (s scope) resolve(name string, constants map[string]dynamic.Value) (variabl
 		return variable{value: value}, err
 	}
 	path, err := s.path(name)
+	if operator, isWord := map[string]string{"and": "&&", "or": "||", "not": "!"}[name]; isWord && err != nil {
+		return variable{}, fmt.Errorf("write %s for %q", operator, name)
+	}
 	if err != nil {
 		others := slices.AppendSeq(slices.Collect(maps.Keys(constants)), maps.Keys(s.arguments))
 		if closest, ok := btxml.Suggest(name, others); ok {

@@ -68,6 +68,9 @@ func (e *entry) readMapping(pair yamlnode.Pair, message *dynamic.Type, direction
 	}
 	path, err := message.Path(text)
 	if err != nil {
+		if _, notAField := message.Path(pair.Name); notAField == nil {
+			err = fmt.Errorf("%w. The port comes first, as in %s: %s", err, text, pair.Name)
+		}
 		e.Errorf(field, "%v", err)
 		return m, false
 	}

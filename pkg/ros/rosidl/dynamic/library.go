@@ -51,7 +51,7 @@ func NewLibrary(c Config) (*Library, error) {
 		folders = append(folders, folder)
 	}
 	l := &Library{distro: c.Distro, shipped: shipped.For(c.Distro), messages: map[msgdef.Name]*Type{}}
-	others := []msgdef.Source{l.shipped}
+	others := []msgdef.Source{l.shipped, scalars{}}
 	if c.Getenv != nil {
 		installed := msgdef.Installed(c.Getenv("AMENT_PREFIX_PATH"))
 		if sourced, err := distro.Parse(c.Getenv("ROS_DISTRO")); err == nil && sourced != c.Distro {

@@ -83,6 +83,14 @@ func TestAnInstallOfTheSameDistributionWins(t *testing.T) {
 	}
 }
 
+func TestScalarMessagesNeedNoInstall(t *testing.T) {
+	for name, want := range map[string]any{"Bool": false, "UInt16": uint16(0), "Float32": float32(0), "Char": uint8(0)} {
+		typ, err := sampleLibrary(t, distro.Humble).Message("std_msgs/" + name)
+		require.NoError(t, err)
+		assert.Equal(t, want, get(t, typ.New(), "data"))
+	}
+}
+
 func TestLibraryErrors(t *testing.T) {
 	_, err := NewLibrary(Config{})
 	assert.ErrorContains(t, err, "it is unnamed")
