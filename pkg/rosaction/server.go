@@ -112,6 +112,11 @@ func (s *Server[G, F, R]) onGoal(request *rosidl.SendGoalRequest[G], reply func(
 
 func (s *Server[G, F, R]) onGetResult(request *rosidl.GetResultRequest, reply func(*rosidl.GetResultResponse[R])) {
 	if g := s.find(request.GoalID); g != nil {
+		if g.Active() {
+			// rclpy drops a status that overtakes the acknowledgement, and without one, Ctrl-C
+			// on `ros2 action send_goal` cancels nothing. This client has its acknowledgement.
+			s.publishStatus()
+		}
 		g.whenEnded(reply)
 		return
 	}

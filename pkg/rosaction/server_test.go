@@ -72,6 +72,19 @@ func TestServerRunsARepeatedGoalOnce(t *testing.T) {
 	assert.Len(t, s.goals, 1)
 }
 
+func TestServerRepeatsTheStatusToAClientThatAsksForTheResult(t *testing.T) {
+	s := newBareServer(t)
+	s.send(1)
+	var heard []int8
+	_, err := ros.Subscribe(s.Node, action_msgs.GoalStatusArrayType(), "spin/_action/status", ros.QoS{Depth: 1},
+		func(m *action_msgs.GoalStatusArray) { heard = append(heard, m.StatusList[0].Status) })
+	require.NoError(t, err)
+
+	s.result(1)
+
+	assert.Equal(t, []int8{action_msgs.GoalStatusStatusExecuting}, heard)
+}
+
 func TestServerKeepsTheFirstResultUntilItExpires(t *testing.T) {
 	s := newBareServer(t)
 	s.send(1)
