@@ -15,6 +15,7 @@ func TestDiscoverySettings(t *testing.T) {
 		"a profile's peers need no multicast":   profilePeers,
 		"a discovery server needs no multicast": discoveryServer,
 		"a range of LOCALHOST hides a host":     hiddenBy("ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST"),
+		"a range of OFF hides a node":           rangeOff,
 		"ROS_LOCALHOST_ONLY hides a host":       hiddenBy("ROS_LOCALHOST_ONLY=1"),
 	})
 }
@@ -75,4 +76,14 @@ func hiddenBy(setting string) func(*testing.T) {
 		s.requireNextGoalWorks()
 		assert.Equal(t, "ready", stranger.output())
 	}
+}
+
+func rangeOff(t *testing.T) {
+	h := newNetwork(t).near
+	s := newStack(h, h)
+	stranger := h.start(robotRole, []string{"ROS_AUTOMATIC_DISCOVERY_RANGE=OFF"}, append([]string{"controller"}, s.rosArgs...)...)
+	stranger.await("^ready")
+	s.startAll().driveAWhile()
+	s.arrive()
+	assert.NotContains(t, stranger.output(), "driving")
 }

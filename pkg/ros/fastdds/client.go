@@ -4,22 +4,30 @@ package fastdds
 
 import (
 	"math/rand/v2"
+	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/fastdds/internal/dds"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 )
+
+// cycloneHeadStart is the time that a Cyclone DDS server gets to discover a client. It skips
+// the requests that Fast DDS wrote before then, and nothing tells us when that is.
+const cycloneHeadStart = 250 * time.Millisecond
 
 type client struct {
 	endpoint
 	onServersChanged func()
 	ready            bool
+	headStart        *loop.Timer // armed while a server that has matched is not yet ready
 	calls            map[int64]func(response []byte)
 	last             cycloneHeader
 }
 
 func (t *transport) Dial(service ros.Service, onServersChanged func()) (ros.RawClient, error) {
 	c := &client{onServersChanged: onServersChanged, calls: map[int64]func([]byte){}, last: cycloneHeader{client: rand.Uint64()}}
-	c.onSample, c.onPeer = c.takeReply, c.countServers
+	c.headStart = t.node.Loop.NewTimer(func() { c.setReady(true) })
+	c.onSample, c.onPeer, c.onShut = c.takeReply, c.countServers, c.headStart.Stop
 	requests, replies := t.describeService(service, clientKey)
 	if err := t.open(&c.endpoint, service.Name, replies, requests); err != nil {
 		return nil, err
@@ -31,19 +39,29 @@ func (c *client) Ready() bool { return c.ready && !c.closed }
 
 func (c *client) countServers(changed dds.GUID) {
 	c.transport.warnIfForeign(changed.Prefix(), c.name)
-	wasReady := c.ready
-	c.ready = false
+	matched := false
 	for peer := range c.peers {
 		readers, writers := c.matchedIn(peer.Prefix())
-		c.ready = c.ready || readers > 0 && writers > 0 && !c.transport.isForeign(peer.Prefix())
+		matched = matched || readers > 0 && writers > 0 && !c.transport.isForeign(peer.Prefix())
 	}
+	if matched && !c.ready && c.transport.dialect == cycloneDialect {
+		c.headStart.Reset(cycloneHeadStart)
+		return
+	}
+	c.headStart.Stop()
+	c.setReady(matched)
+}
+
+func (c *client) setReady(ready bool) {
+	wasReady := c.ready
+	c.ready = ready
 	if (wasReady || c.ready) && c.onServersChanged != nil {
 		c.onServersChanged()
 	}
 }
 
 func (c *client) Call(request []byte, onResponse func([]byte)) (forget func(), err error) {
-	if !c.closed && !c.ready && c.hasForeignServer() {
+	if !c.closed && !c.ready && !c.headStart.Armed() && c.hasForeignServer() {
 		return func() {}, nil // lost, rather than misread as some other request
 	}
 	var sequence int64

@@ -3,7 +3,11 @@
 package fastdds
 
 import (
+	"fmt"
+	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/transporttest"
@@ -24,5 +28,28 @@ func inBothDialects(t *testing.T, test func(*testing.T, dialect)) {
 func TestContract(t *testing.T) {
 	inBothDialects(t, func(t *testing.T, d dialect) {
 		transporttest.Run(t, func(t *testing.T) *transporttest.Rig { return newRig(t, d) })
+	})
+}
+
+func TestACycloneServerGetsAHeadStart(t *testing.T) {
+	r := newRig(t, cycloneDialect)
+	node := r.Open("node")
+	r.Serve(node, transporttest.Echo)
+	dialled := r.Loop.Now()
+	r.Await("the server", r.Dial(node).Ready)
+	assert.GreaterOrEqual(t, r.Loop.Now().Sub(dialled), cycloneHeadStart)
+}
+
+func TestAPeerOnTheOtherRMWIsNamedAndNotCalled(t *testing.T) {
+	inBothDialects(t, func(t *testing.T, d dialect) {
+		r := newRig(t, d.other())
+		r.Serve(r.Open("server"), transporttest.Echo)
+		r.Env["RMW_IMPLEMENTATION"] = string(d)
+		client := r.Dial(r.Open("client"))
+
+		r.Await("both sides to warn", func() bool { return len(r.Warnings) == 2 })
+
+		assert.Contains(t, strings.Join(r.Warnings, "\n"), fmt.Sprintf("uses %s, but this node speaks as %s", d.other(), d))
+		assert.False(t, client.Ready())
 	})
 }

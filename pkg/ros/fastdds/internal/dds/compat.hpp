@@ -13,6 +13,7 @@
 #ifdef SHIM_FASTDDS3
 #include <fastdds/LibrarySettings.hpp>
 #include <fastdds/config.hpp>
+#include <fastdds/rtps/common/WriteParams.hpp>
 #include <fastdds/rtps/transport/UDPv4TransportDescriptor.hpp>
 #include <fastdds/utils/IPLocator.hpp>
 #else
