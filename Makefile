@@ -13,7 +13,7 @@ build: deps
 
 ## simulator: bin/bt_simulator, a small robot to try trees on
 simulator: deps
-	$(GO) build -trimpath -o bin/bt_simulator ./cmd/bt_simulator
+	$(GO) build -o bin/bt_simulator ./cmd/bt_simulator
 
 ## demo: the navigator drives the simulated robot past an obstacle, as DISTRO
 demo: simulator

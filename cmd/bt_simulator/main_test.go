@@ -118,7 +118,7 @@ func TestTheUsersROSSettingsAreIgnored(t *testing.T) {
 		"RMW_IMPLEMENTATION=rmw_zenoh_cpp", "ROS_SECURITY_ENABLE=true")
 	output, err := cmd.CombinedOutput()
 	assert.EqualError(t, err, "exit status 7")
-	assert.Regexp(t, `^ROS_DISTRO=humble\nROS_DOMAIN_ID=2(1[6-9]|[23]\d)\nROS_LOCALHOST_ONLY=1\n$`, string(output))
+	assert.Regexp(t, `^RMW_IMPLEMENTATION=rmw_fastrtps_cpp\nROS_DISTRO=humble\nROS_DOMAIN_ID=2(1[6-9]|[23]\d)\nROS_LOCALHOST_ONLY=1\n$`, string(output))
 
 	require.NoError(t, robot.SetReadDeadline(time.Now().Add(10*time.Millisecond)))
 	_, err = robot.Read(make([]byte, 1))

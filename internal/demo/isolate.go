@@ -64,7 +64,9 @@ func bindLoopback(port int) (*net.UDPConn, error) {
 
 // graphSettings returns the variables, as NAME=value, that put a process on the simulator's graph.
 func graphSettings(d distro.Distro, domain int) []string {
-	return []string{"ROS_DISTRO=" + d.String(), "ROS_DOMAIN_ID=" + strconv.Itoa(domain), "ROS_LOCALHOST_ONLY=1"}
+	return []string{
+		"ROS_DISTRO=" + d.String(), "ROS_DOMAIN_ID=" + strconv.Itoa(domain), "ROS_LOCALHOST_ONLY=1", "RMW_IMPLEMENTATION=rmw_fastrtps_cpp",
+	}
 }
 
 // isolate replaces all that the environment says about ROS and DDS, for this
