@@ -135,6 +135,12 @@ func (c *Client[G, F, R]) serverPresent() bool {
 	return c.sendGoal.Ready() && c.cancel.Ready() && c.getResult.Ready()
 }
 
+// serverGone is more than the opposite of serverPresent: while the endpoints of
+// a restarted server are being discovered, it may already be running our goal.
+func (c *Client[G, F, R]) serverGone() bool {
+	return !c.sendGoal.Ready() && !c.cancel.Ready() && !c.getResult.Ready()
+}
+
 func (c *Client[G, F, R]) serversChanged() {
 	c.answersWhileBusy = false
 	if c.serverPresent() {
@@ -221,7 +227,7 @@ func (c *Client[G, F, R]) holdBackNextGoal() {
 
 func (c *Client[G, F, R]) stopping(to []*record) []*record {
 	for _, g := range c.goals {
-		if g.Claim == goalstate.GivenUp && g.MayBeRunning() && c.serverPresent() && !g.strandedForGood() {
+		if g.Claim == goalstate.GivenUp && g.MayBeRunning() && !c.serverGone() && !g.strandedForGood() {
 			to = append(to, &g.record)
 		}
 	}

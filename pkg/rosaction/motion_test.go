@@ -118,6 +118,30 @@ func TestAGoalGivenUpDuringAWaitIsNotExcusedByIt(t *testing.T) {
 	assert.True(t, f.Env.Busy())
 }
 
+func TestAGoalOnAHalfDiscoveredSuccessorStillHoldsUpOthers(t *testing.T) {
+	f := newFixture(t)
+	f.serve("wheels")
+	tree := f.Load(`<Turn server_name="wheels"/>`)
+	f.Graph.Lease = 100 * time.Millisecond
+	f.Graph.Kill("/peer")
+	f.Graph.Discovery = func(_, found inproc.Endpoint) time.Duration {
+		if found.Name == "/wheels/_action/cancel_goal" {
+			return time.Second
+		}
+		return 0
+	}
+	f.Peer = f.NewNode("peer")
+	successor := f.serve("wheels")
+
+	cause, _ := f.fails(tree)
+
+	assert.Equal(t, rosaction.ServerLost, cause)
+	require.Len(t, successor.Live(), 1)
+	assert.True(t, f.Env.Busy())
+	f.Loop.RunFor(time.Second)
+	assert.Empty(t, successor.Live())
+}
+
 func TestWhenSettledWaitsForTheStopButNotForEver(t *testing.T) {
 	for stopTime, want := range map[time.Duration]time.Duration{time.Second: time.Second, time.Hour: 3 * time.Second} {
 		f := newFixture(t)

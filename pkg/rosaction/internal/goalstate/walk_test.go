@@ -51,14 +51,19 @@ func (w *world) step(e Event) {
 		w.send(resultRequest)
 	}
 	if effects.Has(SendCancel) {
-		w.send(map[bool]message{true: earlyCancel, false: lateCancel}[w.Phase == Sent])
+		cancel := lateCancel
+		if w.Phase == Sent {
+			cancel = earlyCancel
+		}
+		w.send(cancel)
 	}
 	if effects.Has(DeliverResult | FailRejected | FailUnacknowledged | FailLost) {
 		w.verdicts++
 	}
 	w.retryArmed = w.retryArmed || effects.Has(ArmRetry)
-	// Beyond this the count only makes requests rarer, and the walk would have no end.
-	w.retries = min(w.retries, 2*patientRetries)
+	// The count matters only as a power of two or not, and as above patientRetries or not.
+	// One value of each kind keeps the walk finite.
+	w.retries = [...]uint{0, 3, 3, 3, 4, 5, 8, 8, 8, 8}[w.retries]
 }
 
 // deliver leaves the message in flight, so that it can come again at any later time.
@@ -189,36 +194,48 @@ func (w world) violation() string {
 	}
 }
 
+// key packs a world into one word, which makes the walk several times faster.
+func (w *world) key() uint64 {
+	key := uint64(w.network)
+	for _, small := range [...]uint64{uint64(w.Phase), uint64(w.Claim), uint64(w.retries), uint64(w.server), uint64(w.verdicts)} {
+		key = key<<4 | small
+	}
+	for _, flag := range [...]bool{w.dormant, w.doubted, w.retryArmed, w.cutOff, w.letGo} {
+		if key <<= 1; flag {
+			key |= 1
+		}
+	}
+	return key
+}
+
 // TestEveryOrdering walks every state that the goal, its server and a network
 // that loses, repeats and reorders messages can reach together.
 func TestEveryOrdering(t *testing.T) {
-	type origin struct {
-		from world
-		by   string
+	type visit struct {
+		world
+		from, by int // indices of a visit and a move
 	}
-	var start world
-	start.send(goalRequest)
-	seen := map[world]origin{start: {}}
-	all := moves()
-	for queue := []world{start}; len(queue) > 0; queue = queue[1:] {
-		w := queue[0]
+	var next world
+	next.send(goalRequest)
+	visits, seen, all := []visit{{world: next}}, map[uint64]bool{next.key(): true}, moves()
+	for i := 0; i < len(visits); i++ {
+		w := visits[i].world
 		if fault := w.violation(); fault != "" {
 			var story []string
-			for at := w; at != start; at = seen[at].from {
-				story = append(story, seen[at].by)
+			for at := i; at != 0; at = visits[at].from {
+				story = append(story, all[visits[at].by].name)
 			}
 			slices.Reverse(story)
 			require.Failf(t, fault, "after %q", story)
 		}
-		for _, m := range all {
-			next := w
-			m.apply(&next)
-			if _, known := seen[next]; !known {
-				seen[next] = origin{w, m.name}
-				queue = append(queue, next)
+		for j, m := range all {
+			next = w
+			if m.apply(&next); next != w && !seen[next.key()] {
+				seen[next.key()] = true
+				visits = append(visits, visit{next, i, j})
 			}
 		}
 	}
-	t.Logf("%d states", len(seen))
-	require.Greater(t, len(seen), 10_000, "the walk no longer reaches the interesting states")
+	t.Logf("%d states", len(visits))
+	require.Greater(t, len(visits), 10_000, "the walk no longer reaches the interesting states")
 }
