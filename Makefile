@@ -1,11 +1,13 @@
 PREFIX ?= /usr/local
 GO ?= go
 DISTRO = jazzy
+SEEDS = 1000000
+FUZZTIME = 1m
 GOLANGCI_LINT_VERSION := v2.12.2
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build docs simulator demo patrol install test test-ros lint bench deps clean
+.PHONY: build docs simulator demo patrol install test test-ros soak fuzz lint bench deps clean
 
 ## build: bin/bt_navigator, on Fast DDS
 build: deps
@@ -37,6 +39,17 @@ test: deps
 ## test-ros: both builds, installed by colcon, against the sourced ROS 2 install
 test-ros:
 	test/ros/run
+
+## soak: the long tests of docs/guarantees.md: each rule removed, 100,000 goals, and SEEDS simulations
+soak: deps
+	$(GO) test -v -timeout 0 ./test/simulation -run TestRemovingAnyRule -mutate
+	scripts/loopback $(GO) test -v -timeout 0 ./test/soak -goals 100000
+	GOGC=400 $(GO) test -v -timeout 0 ./test/simulation -run TestSeeds -seeds $(SEEDS)
+
+## fuzz: every fuzz target, for FUZZTIME each
+fuzz: deps
+	grep -ro --include='*_test.go' '^func Fuzz[[:alnum:]_]*' . | sort | while IFS=': ' read -r file _ target; do \
+		$(GO) test -C "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit 1; done
 
 ## lint: gofmt, go vet and golangci-lint
 lint: deps
