@@ -133,7 +133,7 @@ func pendingWaypoints(goals nav_msgs.Goals) []nav2_msgs.WaypointStatus {
 
 // conclude returns a copy of the statuses in which none is pending.
 func conclude(statuses []nav2_msgs.WaypointStatus, verdict runner.Verdict) []nav2_msgs.WaypointStatus {
-	var final uint8 = nav2_msgs.WaypointStatusFailed
+	final := nav2_msgs.WaypointStatusFailed
 	if verdict == runner.Succeeded {
 		final = nav2_msgs.WaypointStatusCompleted
 	}
