@@ -3,9 +3,11 @@ package browser
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
@@ -162,7 +164,7 @@ func showsAThousandNodes(t *testing.T, p *page) {
 	p.find("tree", "accent")
 }
 
-// BenchmarkPan drags a fully expanded tree of 1,000 nodes, which is ticked at 100 Hz meanwhile. An operation is a frame.
+// BenchmarkPan drags a fully expanded tree of 1,000 nodes, which is ticked 100 times in 60 frames. An operation is a frame.
 func BenchmarkPan(b *testing.B) {
 	browser := startBrowser(b)
 	for _, zoom := range []string{"whole", "legible"} {
@@ -175,16 +177,26 @@ func BenchmarkPan(b *testing.B) {
 				p.enter("find", "CheckOneOfMany")
 			}
 			p.do(chromedp.MouseEvent(chromedp.MousePressed, 20, 300, chromedp.ButtonLeft))
-			frames, last := 0, time.Now()
+			_, err := chromedp.Call(p.tab, performance.Enable, performance.EnableParams{})
+			require.NoError(b, err)
+			frames, before := 0, p.processTime()
 			for b.Loop() {
 				frames++
+				p.Loop.RunFor(time.Second / 60)
 				evaluate[float64](p, fmt.Sprintf(`document.getElementById("tree").dispatchEvent(
 					new PointerEvent("pointermove", {pointerId: 1, clientX: %d, clientY: 300})), new Promise(requestAnimationFrame)`, 20+frames%100))
-				now := time.Now()
-				p.Loop.RunFor(now.Sub(last))
-				last = now
 			}
+			b.ReportMetric(1000*(p.processTime()-before)/float64(frames), "page-cpu-ms/frame")
 			b.ReportMetric(float64(frames)/b.Elapsed().Seconds(), "frames/s")
 		})
 	}
+}
+
+// processTime returns the seconds of CPU that the page's process has used.
+func (p *page) processTime() float64 {
+	result, err := chromedp.Call(p.tab, performance.GetMetrics, struct{}{})
+	require.NoError(p.t, err)
+	i := slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ProcessTime" })
+	require.NotEqual(p.t, -1, i)
+	return result.Metrics[i].Value
 }

@@ -96,7 +96,7 @@ func (x *explanation) cause() {
 
 func (x *explanation) runningLeaves() (uids []int) {
 	for _, n := range x.run.Tree.Nodes {
-		if n.Kind == "Action" && x.state.Nodes[n.UID].Status == trace.Running {
+		if n.Kind == "Action" && x.state.Node(n.UID).Status == trace.Running {
 			uids = append(uids, n.UID)
 		}
 	}
@@ -104,14 +104,22 @@ func (x *explanation) runningLeaves() (uids []int) {
 }
 
 // otherFailures names the actions that failed most, since recoveries often hide the first cause.
+// Conditions fail all the time, so they are named only if no action did.
 func (x *explanation) otherFailures() {
-	var failed []trace.NodeState
+	var actions, others []trace.NodeState
 	for _, n := range x.run.Tree.Nodes {
-		state := x.state.Nodes[n.UID]
-		onlyDecided := x.state.End != nil && x.state.End.Node == n.UID && state.Failures == 1
-		if state.Failures > 0 && !onlyDecided && (n.Kind == "Action" || state.Reason != "") {
-			failed = append(failed, state)
+		state := x.state.Node(n.UID)
+		switch onlyDecided := x.state.End != nil && x.state.End.Node == n.UID && state.Failures == 1; {
+		case state.Failures == 0 || onlyDecided:
+		case n.Kind == "Action":
+			actions = append(actions, state)
+		case state.Reason != "":
+			others = append(others, state)
 		}
+	}
+	failed := actions
+	if len(failed) == 0 {
+		failed = others
 	}
 	slices.SortStableFunc(failed, func(a, b trace.NodeState) int { return b.Failures - a.Failures })
 	for _, state := range failed[:min(len(failed), maxListed)] {

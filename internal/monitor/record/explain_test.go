@@ -34,6 +34,10 @@ func TestExplainOtherEndings(t *testing.T) {
 			`<Fallback><Fail why="blocked"/><AlwaysSuccess/></Fallback>`, func(*flight) {},
 			`succeeded after 0.0 s.\nAlong the way, Fail .* failed 1×: blocked$`,
 		},
+		"conditions are no news": {
+			`<Fallback><GoalUpdated/><Fail why="blocked"/><AlwaysSuccess/></Fallback>`, func(*flight) {},
+			`succeeded after 0.0 s.\nAlong the way, Fail .*: blocked$`,
+		},
 		"text stays text": {`<Fail why="a&#10;b&#155;"/>`, func(*flight) {}, `: a\\nb\\u009b$`},
 	} {
 		f := newFlight(t, t.TempDir(), 0)

@@ -58,7 +58,8 @@ func mustRead(t *testing.T, path string) *Recording {
 	return recording
 }
 
-func stateOf(r *Recording) (state trace.State) {
+func stateOf(r *Recording) *trace.State {
+	state := &trace.State{}
 	for _, event := range r.Events {
 		state.Apply(event)
 	}
@@ -98,7 +99,7 @@ func TestEachGoalLeavesOneFile(t *testing.T) {
 	assert.Regexp(t, `T\d{6}\.\d{3}Z-01000000\.jsonl$`, files[0])
 	first := stateOf(mustRead(t, files[0]))
 	assert.Equal(t, &trace.End{Verdict: "failed", Node: 4, Reason: "the server aborted the goal"}, first.End)
-	assert.Equal(t, 2, first.Nodes[4].Failures)
+	assert.Equal(t, 2, first.Node(4).Failures)
 	require.Len(t, first.Goals, 2)
 	assert.Equal(t, "1.5", first.Goals[0].Request["target_yaw"])
 	assert.Equal(t, "succeeded", stateOf(mustRead(t, files[1])).End.Verdict)
@@ -112,7 +113,7 @@ func TestAGoalIsOnDiskWhileItRuns(t *testing.T) {
 	require.Eventually(t, func() bool {
 		files, _ := filepath.Glob(filepath.Join(f.dir, "*.jsonl"))
 		recording, err := ReadFile(strings.Join(files, ""))
-		return err == nil && stateOf(recording).Nodes[1].Status == trace.Running
+		return err == nil && stateOf(recording).Node(1).Status == trace.Running
 	}, time.Minute, time.Millisecond)
 	require.NoError(t, f.recorder.Close())
 	<-f.recorder.done
@@ -133,7 +134,7 @@ func TestALongGoalKeepsItsEnd(t *testing.T) {
 	assert.True(t, recording.Events[0].Snapshot.Gap)
 	state := stateOf(recording)
 	assert.Equal(t, &trace.End{Verdict: "canceled", Running: []int{3}}, state.End)
-	assert.Equal(t, 6101, state.Nodes[2].Failures, "the snapshot and what follows count each tick once")
+	assert.Equal(t, 6101, state.Node(2).Failures, "the snapshot and what follows count each tick once")
 	assert.Contains(t, strings.Join(recording.Explain(), "\n"), "dropped to save space")
 }
 

@@ -11,16 +11,32 @@ const maxGoals = 32
 
 // A State is what a run's events add up to. The zero value is a run's start.
 type State struct {
-	Micros  int64 // of the last event
-	Nodes   map[int]NodeState
+	Micros  int64  // of the last event
 	Goals   []Goal // oldest first
 	Entries map[Entry]Write
 	End     *End
+
+	nodes []NodeState // by uid; zero for those that have not changed
+}
+
+// Node returns what is known of a node.
+func (s *State) Node(uid int) NodeState {
+	if uid < len(s.nodes) {
+		return s.nodes[uid]
+	}
+	return NodeState{}
+}
+
+func (s *State) slot(uid int) *NodeState {
+	if missing := uid + 1 - len(s.nodes); missing > 0 {
+		s.nodes = append(s.nodes, make([]NodeState, missing)...)
+	}
+	return &s.nodes[uid]
 }
 
 // Apply adds an event.
 func (s *State) Apply(e Event) {
-	if s.Nodes == nil || e.Snapshot != nil {
+	if s.Entries == nil || e.Snapshot != nil {
 		s.restore(cmp.Or(e.Snapshot, &Snapshot{}))
 	}
 	s.Micros = e.Micros
@@ -41,9 +57,9 @@ func (s *State) Apply(e Event) {
 }
 
 func (s *State) restore(snapshot *Snapshot) {
-	s.Nodes, s.Entries, s.Goals = map[int]NodeState{}, map[Entry]Write{}, slices.Clone(snapshot.Goals)
+	s.nodes, s.Entries, s.Goals = nil, map[Entry]Write{}, slices.Clone(snapshot.Goals)
 	for _, node := range snapshot.Nodes {
-		s.Nodes[node.Node] = node
+		*s.slot(node.Node) = node
 	}
 	for _, write := range snapshot.Entries {
 		s.Entries[write.Entry] = write
@@ -51,7 +67,7 @@ func (s *State) restore(snapshot *Snapshot) {
 }
 
 func (s *State) change(change Change) {
-	node := s.Nodes[change.Node]
+	node := s.slot(change.Node)
 	node.Node, node.Status = change.Node, change.To
 	if change.To != Idle {
 		node.Last = change.To
@@ -60,7 +76,6 @@ func (s *State) change(change Change) {
 		node.Reason = change.Reason
 		node.Failures++
 	}
-	s.Nodes[change.Node] = node
 }
 
 func (s *State) advance(goal Goal) {
@@ -78,7 +93,7 @@ func (s *State) advance(goal Goal) {
 func (s *State) Gap() Event {
 	return Event{Micros: s.Micros, End: s.End, Snapshot: &Snapshot{
 		Gap:   true,
-		Nodes: slices.SortedFunc(maps.Values(s.Nodes), func(a, b NodeState) int { return a.Node - b.Node }),
+		Nodes: slices.DeleteFunc(slices.Clone(s.nodes), func(n NodeState) bool { return n.Node == 0 }),
 		Goals: slices.Clone(s.Goals),
 		Entries: slices.SortedFunc(maps.Values(s.Entries), func(a, b Write) int {
 			return cmp.Or(a.Scope-b.Scope, cmp.Compare(a.Key, b.Key))
@@ -88,5 +103,5 @@ func (s *State) Gap() Event {
 
 // Clone returns a State that later events do not reach.
 func (s *State) Clone() State {
-	return State{Micros: s.Micros, Nodes: maps.Clone(s.Nodes), Goals: slices.Clone(s.Goals), Entries: maps.Clone(s.Entries), End: s.End}
+	return State{Micros: s.Micros, nodes: slices.Clone(s.nodes), Goals: slices.Clone(s.Goals), Entries: maps.Clone(s.Entries), End: s.End}
 }

@@ -73,7 +73,7 @@ func TestAPreemptingRunInheritsWhatIsRunning(t *testing.T) {
 	assert.True(t, closed)
 	assert.Equal(t, &End{Verdict: "preempted", Running: []int{2}}, first.End)
 	second, _ := r.state(1)
-	assert.Equal(t, Running, second.Nodes[2].Status)
+	assert.Equal(t, Running, second.Node(2).Status)
 	assert.Equal(t, first.Goals, second.Goals)
 }
 

@@ -93,7 +93,7 @@ func TestAStalledViewerHoldsNothingUpAndLearnsTheEnd(t *testing.T) {
 	rig.Runner.Watch(s.Watch(rig.Loop, rig.Env))
 	stalled := request(t, s, http.MethodGet, "events", nil)
 	rig.Start(rig.Load(monitortest.Thousand()))
-	rig.Loop.RunFor(2 * time.Second) // more than the socket and the journal hold
+	rig.Loop.RunFor(2 * time.Second) // more than the journal holds
 	rig.Cancel()
 
 	assert.Len(t, next[opening](t, stalled, "run").Run.Tree.Nodes, 1000)

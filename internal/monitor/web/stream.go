@@ -27,14 +27,15 @@ type stream struct {
 	control *http.ResponseController
 	err     error
 
-	shown  *showing
-	cursor trace.Cursor
-	pulsed time.Time
-	micros int64
-	grid   *Map
-	robot  *Pose
-	path   *[]Point
-	goal   *Pose
+	shown    *showing
+	cursor   trace.Cursor
+	throttle throttle
+	pulsed   time.Time
+	micros   int64
+	grid     *Map
+	robot    *Pose
+	path     *[]Point
+	goal     *Pose
 }
 
 // An opening starts a run on the page.
@@ -75,7 +76,7 @@ func (v *stream) catchUp() error {
 	shown := v.server.shown.Load()
 	v.sendEvents() // also the end of a run that has just been replaced
 	if shown != v.shown {
-		v.shown, v.cursor, v.pulsed = shown, trace.Cursor{}, time.Time{}
+		v.shown, v.cursor, v.throttle, v.pulsed = shown, trace.Cursor{}, throttle{}, time.Time{}
 		send(v, "run", opening{Run: shown.journal.Run(), Replay: shown.replay})
 		v.sendEvents()
 	}
@@ -93,6 +94,9 @@ func (v *stream) sendEvents() {
 		return
 	}
 	events, _ := v.shown.journal.Read(&v.cursor)
+	if !v.shown.replay {
+		events = v.throttle.pass(events, time.Now())
+	}
 	for piece := range slices.Chunk(events, eventsPerPiece) {
 		send(v, "events", piece)
 	}

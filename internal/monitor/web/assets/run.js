@@ -7,7 +7,7 @@ const MAX_LIVE_CHANGES = 200_000;
 // Spans with one result that are closer than this are one span on the timeline.
 const MERGE_GAP = 30_000;
 
-const weigh = (event) => 1 + (event.changes?.length ?? 0);
+const weigh = (event) => 1 + (event.changes?.length ?? 0) + (event.snapshot?.nodes?.length ?? 0);
 
 export class Run {
   start = 0; // of the events that are kept
@@ -66,8 +66,11 @@ export class Run {
 
   #resume({ snapshot, us }) {
     if (this.#events.length === 1) this.start = us;
-    for (const uid of this.lanes.keys()) this.#track(uid, "IDLE", us);
-    for (const { node, status } of snapshot.nodes ?? []) this.#track(node, status, us);
+    for (const { node, status, last } of snapshot.nodes ?? []) {
+      const span = this.lanes.get(node)?.spans.at(-1);
+      const wasRunning = span !== undefined && span.to === undefined;
+      if (wasRunning !== (status === "RUNNING")) this.#track(node, wasRunning && last !== "RUNNING" ? last : status, us);
+    }
   }
 
   #track(uid, status, time) {
@@ -95,6 +98,7 @@ export class Run {
     }
     this.start = this.#events.splice(0, count).at(-1).us;
     for (const lane of this.lanes.values()) lane.spans = lane.spans.filter((span) => !(span.to < this.start));
-    this.#rewind();
+    this.#applied -= count;
+    if (this.#applied < 0) this.#rewind();
   }
 }
