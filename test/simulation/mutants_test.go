@@ -25,7 +25,7 @@ func mutants() []mutant {
 		unless("1 a goal that is given up is cancelled", stateFile,
 			"return verdict | s.cancelAfresh()", "return verdict"),
 		unless("1 by its own id", goalFile,
-			"g.cancels.add(", "request.GoalInfo.GoalID.UUID = rosidl.GoalID{}"),
+			"g.cancels.add(", "if g.Phase == goalstate.Live { request.GoalInfo.GoalID.UUID = rosidl.GoalID{} }"),
 		{"1 again, with back-off", stateFile,
 			"case s.Claim == GivenUp && !s.dormant:", "case s.Claim == GivenUp && !s.dormant && !REMOVED:"},
 		{"1 again on a late acknowledgement", stateFile,
