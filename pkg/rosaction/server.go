@@ -8,6 +8,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 
@@ -43,6 +44,9 @@ type Server[G, F, R any] struct {
 	active []*ServerGoal[G, F, R] // oldest first
 	ended  []*ServerGoal[G, F, R] // likewise
 
+	unconfirmed []func() // replies to cancel requests
+	confirm     *loop.Timer
+
 	// Reused, to spare allocations at the feedback rate.
 	feedbackMessage rosidl.FeedbackMessage[F]
 	statusMessage   action_msgs.GoalStatusArray
@@ -52,6 +56,7 @@ type Server[G, F, R any] struct {
 func NewServer[G, F, R any](node *ros.Node, action rosidl.Action[G, F, R], name string, config ServerConfig[G, F, R]) (*Server[G, F, R], error) {
 	config.ResultTimeout = cmp.Or(config.ResultTimeout, defaultResultTimeout)
 	s := &Server[G, F, R]{node: node, action: action, config: config}
+	s.confirm = node.Loop().NewTask(s.confirmCancels)
 	if err := s.listen(name); err != nil {
 		_ = s.endpoints.Close() // the first error says more
 		return nil, fmt.Errorf("action server %s: %w", name, err)
@@ -139,15 +144,29 @@ func (s *Server[G, F, R]) onCancel(request *action_msgs.CancelGoalRequest, reply
 	if len(response.GoalsCanceling) == 0 {
 		response.ReturnCode = s.whyNothingCancels(request.GoalInfo.GoalID.UUID)
 	}
-	reply(&response)
-	if len(newly) > 0 {
-		s.publishStatus()
+	if len(newly) == 0 {
+		reply(&response)
+		return
 	}
+	s.unconfirmed = append(s.unconfirmed, func() { reply(&response) })
 	for _, g := range newly {
 		if s.config.OnCancel != nil && g.Active() {
 			s.config.OnCancel(g)
 		}
 	}
+	s.confirm.Reset(0)
+}
+
+// confirmCancels runs after the tasks that OnCancel armed: stopping the robot comes before saying so.
+func (s *Server[G, F, R]) confirmCancels() {
+	if len(s.unconfirmed) == 0 {
+		return
+	}
+	for _, reply := range s.unconfirmed {
+		reply()
+	}
+	s.unconfirmed = nil
+	s.publishStatus()
 }
 
 func (s *Server[G, F, R]) whyNothingCancels(id rosidl.GoalID) int8 {

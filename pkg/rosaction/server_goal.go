@@ -62,6 +62,7 @@ func (g *ServerGoal[G, F, R]) end(status int8, result *R) {
 		return
 	}
 	s := g.server
+	s.confirmCancels()
 	g.status, g.response = status, &rosidl.GetResultResponse[R]{Status: status, Result: s.action.Result.New()}
 	if result != nil {
 		g.response.Result = *result

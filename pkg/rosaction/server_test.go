@@ -1,6 +1,7 @@
 package rosaction_test
 
 import (
+	"path"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
@@ -137,4 +139,36 @@ func TestClosingAServerAbortsItsGoals(t *testing.T) {
 	s.Loop.RunFor(time.Second)
 
 	assert.EqualValues(t, action_msgs.GoalStatusStatusAborted, result.Status)
+}
+
+func TestServerActsOnACancelThenConfirmsItThenGivesTheResult(t *testing.T) {
+	for _, endsAtOnce := range []bool{false, true} {
+		s := &bareServer{fixture: newFixture(t)}
+		var events []string
+		_, err := rosaction.NewServer(s.Peer, nav2_msgs.SpinAction(), "spin",
+			rosaction.ServerConfig[nav2_msgs.SpinGoal, nav2_msgs.SpinFeedback, nav2_msgs.SpinResult]{
+				OnGoal: func(g *spinGoal) { s.goals = append(s.goals, g) },
+				OnCancel: func(g *spinGoal) {
+					s.Loop.NewTask(func() {
+						if events = append(events, "stop"); endsAtOnce {
+							g.Canceled(nil)
+						}
+					}).Reset(0)
+				},
+			})
+		require.NoError(t, err)
+		s.send(1)
+		s.result(1)
+		s.Graph.Intercept = func(p inproc.Packet) []time.Duration {
+			if p.Kind == inproc.Reply {
+				events = append(events, path.Base(p.Name))
+			}
+			return []time.Duration{0}
+		}
+
+		s.cancel(1, builtin_interfaces.Time{})
+		s.goals[0].Canceled(nil)
+
+		assert.Equal(t, []string{"stop", "cancel_goal", "get_result"}, events)
+	}
 }
