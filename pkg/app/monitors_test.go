@@ -47,7 +47,8 @@ func TestNothingWatchesUnlessAsked(t *testing.T) {
 
 func TestParametersOpenMonitorsOnLoopback(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
-	webPort, grootPort, dir := monitortest.FreePort(t), monitortest.FreePort(t), filepath.Join(t.TempDir(), "flights")
+	webPort := monitortest.FreePorts(t, 3)
+	grootPort, dir := webPort+1, filepath.Join(t.TempDir(), "flights")
 	host, log := hostWith(t, distro.Jazzy, fmt.Sprint("web_port:=", webPort), "record_directory:="+dir,
 		"navigate_through_poses.enable_groot_monitoring:=true", fmt.Sprint("navigate_through_poses.groot_server_port:=", grootPort))
 	for range 2 { // as when the navigator is cleaned up and configured again
@@ -76,9 +77,9 @@ func TestGrootsDefaultPortsAreNav2s(t *testing.T) {
 
 func TestBadMonitorParameters(t *testing.T) {
 	for parameter, want := range map[string]string{
-		"web_port:=70000":                           "web_port must be between 0 and 65535",
-		"web_port:=on":                              "parameter web_port",
-		"record_limit_mib:=0":                       "record_limit_mib must be between 1 and",
+		"web_port:=70000":     "web_port must be between 0 and 65535",
+		"web_port:=on":        "parameter web_port",
+		"record_limit_mib:=0": "record_limit_mib must be between 1 and",
 		"navigate_to_pose.groot_server_port:=65535": "groot_server_port must be between 1 and 65534",
 	} {
 		host, _ := hostWith(t, distro.Jazzy, parameter)

@@ -46,11 +46,9 @@ type session struct {
 
 func newSession(t *testing.T) *session {
 	s := &session{Rig: monitortest.New(t), t: t}
-	require.Eventually(t, func() bool { // the port after a free one may be taken
-		var err error
-		s.publisher, err = Listen(Config{Host: "127.0.0.1", Port: monitortest.FreePort(t), Navigator: "navigate_to_pose", Loop: s.Loop})
-		return err == nil
-	}, time.Minute, time.Millisecond)
+	var err error
+	s.publisher, err = Listen(Config{Host: "127.0.0.1", Port: monitortest.FreePorts(t, 2), Navigator: "navigate_to_pose", Loop: s.Loop})
+	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, s.publisher.Close()) })
 	s.Runner.Watch(s.publisher)
 	s.client = s.connect(s.publisher.requests, zmq4.Req)

@@ -4,6 +4,7 @@ package monitortest
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"strings"
 	"testing"
@@ -80,10 +81,26 @@ func Thousand() string {
 	return `<ReactiveSequence>` + groups + `<Sequence>` + rest + `</Sequence><Sleep msec="100000000"/></ReactiveSequence>`
 }
 
-// FreePort returns a port on loopback that was free a moment ago.
-func FreePort(t testing.TB) int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+// FreePorts returns the first of that many consecutive ports that were free on loopback a moment ago.
+// They lie below the range that the system hands out by itself.
+func FreePorts(t testing.TB, count int) int {
+	for range 100 {
+		first := 20000 + rand.IntN(10000)
+		if areFree(first, count) {
+			return first
+		}
+	}
+	t.Fatal("found no free ports")
+	return 0
+}
+
+func areFree(first, count int) bool {
+	for port := first; port < first+count; port++ {
+		listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
+		if err != nil {
+			return false
+		}
+		listener.Close()
+	}
+	return true
 }

@@ -6,8 +6,8 @@
 package web
 
 import (
+	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -34,6 +34,8 @@ const (
 	maxViewers = 16
 	// patience is how long a viewer may take over a request, or over one piece of the stream.
 	patience = 30 * time.Second
+	// farewell is how long Close waits for them.
+	farewell = 500 * time.Millisecond
 )
 
 // A Server is the web view. Its methods are safe from any goroutine.
@@ -42,6 +44,8 @@ type Server struct {
 	address *net.TCPAddr
 	names   []string // that it answers to, besides IP addresses
 	viewers chan struct{}
+	closing context.Context
+	close   context.CancelFunc
 	done    chan struct{}
 
 	shown atomic.Pointer[showing]
@@ -61,6 +65,7 @@ func Listen(address string) (*Server, error) {
 		return nil, fmt.Errorf("cannot serve the web view: %w", err)
 	}
 	s := &Server{address: listener.Addr().(*net.TCPAddr), viewers: make(chan struct{}, maxViewers), done: make(chan struct{})}
+	s.closing, s.close = context.WithCancel(context.Background())
 	host, _, _ := net.SplitHostPort(address)
 	s.names = []string{"localhost", strings.ToLower(host)}
 	if name, err := os.Hostname(); err == nil && !s.address.IP.IsLoopback() {
@@ -90,13 +95,16 @@ func (s *Server) URL() string {
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(s.address.Port)) + "/"
 }
 
-// Close frees the port and drops the viewers.
+// Close frees the port, and drops the viewers once they have been sent the last events.
 func (s *Server) Close() error {
-	err := s.http.Close()
-	<-s.done
-	if errors.Is(err, net.ErrClosed) {
-		return nil
+	s.close()
+	ctx, cancel := context.WithTimeout(context.Background(), farewell)
+	defer cancel()
+	err := s.http.Shutdown(ctx)
+	if err != nil {
+		err = s.http.Close()
 	}
+	<-s.done
 	return err
 }
 

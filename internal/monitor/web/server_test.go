@@ -3,6 +3,7 @@ package web
 import (
 	"bufio"
 	"encoding/json"
+	"io"
 	"math"
 	"net/http"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/monitor/monitortest"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/trace"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -92,11 +94,17 @@ func TestAStalledViewerHoldsNothingUpAndLearnsTheEnd(t *testing.T) {
 	s, rig := listen(t), monitortest.New(t)
 	rig.Runner.Watch(s.Watch(rig.Loop, rig.Env))
 	stalled := request(t, s, http.MethodGet, "events", nil)
-	rig.Start(rig.Load(monitortest.Thousand()))
+	run := rig.NextRun(rig.Load(monitortest.Thousand()))
+	run.Goal = strings.Repeat("x", 12<<20) // more than the socket holds
+	rig.Runner.Start(run, func(runner.Outcome) {})
+	for line := ""; line != "event: run\n"; {
+		var err error
+		line, err = stalled.body.ReadString('\n')
+		require.NoError(t, err)
+	}
 	rig.Loop.RunFor(2 * time.Second) // more than the journal holds
 	rig.Cancel()
 
-	assert.Len(t, next[opening](t, stalled, "run").Run.Tree.Nodes, 1000)
 	var state trace.State
 	for state.End == nil {
 		for _, event := range next[[]trace.Event](t, stalled, "events") {
@@ -104,6 +112,19 @@ func TestAStalledViewerHoldsNothingUpAndLearnsTheEnd(t *testing.T) {
 		}
 	}
 	assert.Equal(t, &trace.End{Verdict: "canceled", Running: []int{1000}}, state.End)
+}
+
+func TestViewersLearnTheEndWhenTheProcessExitsWithIt(t *testing.T) {
+	s, rig := listen(t), monitortest.New(t)
+	rig.Runner.Watch(s.Watch(rig.Loop, rig.Env))
+	rig.Start(rig.Load(`<Sleep msec="60000"/>`))
+	viewer := request(t, s, http.MethodGet, "events", nil)
+	next[[]trace.Event](t, viewer, "events")
+	rig.Cancel()
+	s.close() // Close, without its deadline
+	assert.Equal(t, "canceled", next[[]trace.Event](t, viewer, "events")[0].End.Verdict)
+	_, err := io.ReadAll(viewer.body)
+	assert.NoError(t, err)
 }
 
 func TestALoadedTreeIsShownBeforeItsFirstGoal(t *testing.T) {

@@ -66,6 +66,9 @@ func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
 	for viewer.catchUp() == nil {
 		select {
 		case <-poll.C:
+		case <-s.closing.Done():
+			_ = viewer.catchUp() // the last word either way
+			return
 		case <-r.Context().Done():
 			return
 		}

@@ -32,6 +32,8 @@ export class Timeline {
     const xOf = (us) => GUTTER + ((width - GUTTER - 2) * Math.max(us - run.start, 0)) / Math.max(run.duration - run.start, 1);
     g.font = `11px ${theme.sans}`;
     drawAxis(g, run, xOf, height, theme);
+    g.fillStyle = theme.text;
+    g.fillRect(xOf(time), 0, 1, height - AXIS + 2);
     this.#uids = chooseLanes(run, time, selectedUID, Math.floor((height - AXIS) / LANE));
     g.font = `12px ${theme.sans}`;
     this.#uids.forEach((uid, row) => {
@@ -40,8 +42,6 @@ export class Timeline {
       g.fillText(elide(g, run.node(uid).name, GUTTER - 32), 16, y);
       drawSpans(g, run.lanes.get(uid).spans, (us) => xOf(us ?? run.duration), y, theme);
     });
-    g.fillStyle = theme.text;
-    g.fillRect(xOf(time), 0, 1, height - AXIS + 2);
   }
 }
 
