@@ -47,7 +47,7 @@ type page struct {
 	view *web.Server
 }
 
-func openPage(t testing.TB, browser context.Context) *page {
+func openPage(browser context.Context, t testing.TB) *page {
 	tab, closeTab := chromedp.NewContext(browser)
 	p := &page{Rig: monitortest.New(t), t: t, tab: tab}
 	p.serve("127.0.0.1:0")

@@ -30,7 +30,7 @@ func TestView(t *testing.T) {
 		"shows the robot":           showsTheRobot,
 		"shows a thousand nodes":    showsAThousandNodes,
 	} {
-		t.Run(name, func(t *testing.T) { test(t, openPage(t, browser)) })
+		t.Run(name, func(t *testing.T) { test(t, openPage(browser, t)) })
 	}
 }
 
@@ -169,7 +169,7 @@ func BenchmarkPan(b *testing.B) {
 	browser := startBrowser(b)
 	for _, zoom := range []string{"whole", "legible"} {
 		b.Run(zoom, func(b *testing.B) {
-			p := openPage(b, browser)
+			p := openPage(browser, b)
 			p.Start(p.Load(monitortest.Thousand()))
 			p.shows("verdict", "running")
 			p.click("expand")
