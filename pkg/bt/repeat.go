@@ -7,6 +7,13 @@ const (
 	minLoopCost = 100
 )
 
+// MustYield is for a control node that is about to go round a loop again within one tick. It reports that the tick has
+// looped for long enough: the node must then keep its place, call [Node.Wake] and return [Running].
+func (n *Node) MustYield() bool {
+	n.tree.loopBudget -= max(n.plan.size, minLoopCost)
+	return n.tree.loopBudget <= 0
+}
+
 const forever = -1
 
 // repeat is Repeat and RetryUntilSuccessful.
@@ -70,12 +77,10 @@ func (r *repeat) refreshed(limit int32) int32 {
 }
 
 func (r *repeat) mustYield(fresh bool) bool {
-	t := r.node.tree
-	if t.dialect.yields {
+	if r.node.tree.dialect.yields {
 		return fresh
 	}
-	t.loopBudget -= max(r.node.plan.size, minLoopCost)
-	return t.loopBudget <= 0
+	return r.node.MustYield()
 }
 
 func (r *repeat) Halt() { r.rounds = 0 }

@@ -21,6 +21,19 @@ func TestRecoveryNodeRetriesWithinTheTick(t *testing.T) {
 	r.saw("a.tick=F", "b.tick=S", "a.tick=F", "b.tick=S", "a.tick=F")
 }
 
+func TestRecoveryNodeGivesTheTickBackWhenItsRetriesNeverWait(t *testing.T) {
+	r := newRobot(t, distro.Jazzy, `<RecoveryNode number_of_retries="2500"><AlwaysFailure/><AlwaysSuccess/></RecoveryNode>`)
+	r.expect("RRF")
+}
+
+func TestRecoveryNodeTakesANegativeCountAsNav2Does(t *testing.T) {
+	const tree = `<RecoveryNode number_of_retries="-1"><Sync name="a" plan="FFFS"/><AlwaysSuccess/></RecoveryNode>`
+	newRobot(t, distro.Humble, tree).expect("S")
+	r := newRobot(t, distro.Jazzy, tree)
+	r.expect("F")
+	r.saw("a.tick=F", "a.tick=F")
+}
+
 func TestRecoveryNodeBlamesTheWorkWhenItsRecoveryFails(t *testing.T) {
 	r := newRobot(t, distro.Jazzy, `<RecoveryNode><Sync name="work" plan="F"/><Act name="recovery" plan="RF"/></RecoveryNode>`)
 	r.expect("RF")

@@ -1,9 +1,14 @@
 package nav2
 
-import "github.com/bt-navigator/bt_navigator/pkg/bt"
+import (
+	"math"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+)
 
 // recoveryNode has two children: the work, and what to do when that fails.
-// After a recovery succeeds the work is tried again within the same tick.
+// After a recovery succeeds the work is tried again within the same tick,
+// unless that has gone on for so long that a cancel would be held up.
 type recoveryNode struct {
 	Retries bt.In[int] `port:"number_of_retries" default:"1" help:"how many recoveries to try"`
 
@@ -25,6 +30,12 @@ func (r *recoveryNode) Tick() (bt.Status, error) {
 		var err error
 		if r.retries, err = r.Retries.GetOr(1); err != nil {
 			return bt.Failure, err
+		}
+	}
+	if r.retries < 0 {
+		// Nav2 reads the count as unsigned: on Humble it wraps around, and later the read fails and leaves the default.
+		if r.retries = 1; r.fixed {
+			r.retries = math.MaxInt
 		}
 	}
 	r.node.SetStatus(bt.Running)
@@ -56,6 +67,10 @@ func (r *recoveryNode) Tick() (bt.Status, error) {
 			return status, nil
 		}
 		child.Reset()
+		if !r.recovering && r.node.MustYield() {
+			r.node.Wake()
+			return bt.Running, nil
+		}
 	}
 	r.Halt()
 	return bt.Failure, nil
