@@ -26,7 +26,19 @@ func (c *countdown) expired(n *Node) bool {
 	return c.left <= 0
 }
 
+// running is the result of a node that goes on waiting. It brings the tree's alarm forward to the end of the wait.
+func (c *countdown) running(n *Node) (Status, error) {
+	if t := n.tree; c.left > 0 && (t.alarm == 0 || c.left < t.alarm) {
+		t.alarm = c.left
+	}
+	return Running, nil
+}
+
 func (c *countdown) Halt() { c.started = false }
+
+// Alarm returns the time from the last tick until the first Sleep, Delay or Timeout that it ticked runs out.
+// Ticking again then makes them end on time and in order, whatever the rate.
+func (t *Tree) Alarm() (wait time.Duration, set bool) { return t.alarm, t.alarm > 0 }
 
 // sleep is Sleep: it runs for msec, and then succeeds.
 type sleep struct {
@@ -48,7 +60,7 @@ func (s *sleep) OnRunning() (Status, error) {
 	if s.wait.expired(s.node) {
 		return Success, nil
 	}
-	return Running, nil
+	return s.wait.running(s.node)
 }
 
 func (*sleep) OnHalted() {}
@@ -70,9 +82,9 @@ func (d *delay) Tick() (Status, error) {
 		if d.start(n, msec); msec == 0 {
 			n.Wake()
 		}
-		return Running, nil
+		return d.running(n)
 	case !d.expired(n):
-		return Running, nil
+		return d.running(n)
 	}
 	status, err := n.tickOnly()
 	d.started = !status.Completed()
@@ -103,7 +115,9 @@ func (t *timeout) Tick() (Status, error) {
 		return n.Fail(timedOut{t}), nil
 	}
 	status, err := n.tickOnly()
-	t.started = n.only.status == Running
+	if t.started = n.only.status == Running; status == Running {
+		return t.running(n)
+	}
 	return status, err
 }
 

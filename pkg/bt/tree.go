@@ -28,6 +28,7 @@ type Tree struct {
 	closed     bool
 	failed     bool // the last tick
 	loopBudget int
+	alarm      time.Duration // 0 if none
 	timing     timing
 
 	nodes    []*Node
@@ -57,7 +58,7 @@ func (t *Tree) Tick() (status Status, err error) {
 		}
 		t.fault = nil
 	}()
-	t.failed, t.loopBudget, t.timing = false, loopBudget, timing{}
+	t.failed, t.loopBudget, t.alarm, t.timing = false, loopBudget, 0, timing{}
 	root := t.Root()
 	if status, err = root.Tick(); status.Completed() {
 		t.failed = status == Failure

@@ -1,5 +1,6 @@
 // Package runner ticks a behavior tree on an event loop: at a fixed rate, and
-// at once when a node asks. Watchers see each run start, tick and end.
+// at once when a node asks or its wait ends. Watchers see each run start,
+// tick and end.
 package runner
 
 import (
@@ -46,6 +47,7 @@ type Runner struct {
 	stop *Outcome      // set once a stop was asked for
 
 	due       time.Time     // of the next scheduled tick
+	alarm     time.Time     // when a timed node runs out; zero if none is waiting
 	wakeTicks int           // in this period
 	wakeTime  time.Duration // that those took
 }
@@ -118,6 +120,8 @@ func (r *Runner) schedule() {
 	case !r.Running():
 	case r.Stopping(), r.woken.Load() && r.mayWake():
 		r.task.Reset(0)
+	case !r.alarm.IsZero() && r.alarm.Before(r.due) && r.mayWake():
+		r.task.ResetAt(r.alarm)
 	default:
 		r.task.ResetAt(r.due)
 	}
@@ -164,6 +168,10 @@ func (r *Runner) restart() error {
 // pace accounts for a tick and arms the next. Scheduled ticks stay on the grid
 // laid at Start: a late one does not shift it, and missed ones are not made up.
 func (r *Runner) pace(began time.Time, took time.Duration) {
+	r.alarm = time.Time{}
+	if wait, set := r.run.Tree.Alarm(); set {
+		r.alarm = began.Add(took + wait)
+	}
 	if began.Before(r.due) {
 		r.wakeTicks++
 		r.wakeTime += took

@@ -111,6 +111,14 @@ func TestWakeUpsTickAtOnceAndAreNoPeriods(t *testing.T) {
 	assert.Equal(t, 2, r.periods)
 }
 
+func TestTimedNodesEndOnTimeAndInOrderBetweenPeriods(t *testing.T) {
+	r := start(t, `<Sequence><Timeout msec="5"><Sleep msec="3"/></Timeout><Timeout msec="11"><Work/></Timeout></Sequence>`)
+	r.loop.RunFor(14 * ms)
+	assert.Equal(t, []time.Duration{3 * ms, 10 * ms}, r.ticks)
+	assert.Contains(t, r.events, "halted")
+	assert.Equal(t, 1, r.periods)
+}
+
 func TestEndlessWakeUpsAreCapped(t *testing.T) {
 	for cost, want := range map[time.Duration]int{0: 64, ms: 5} {
 		r := start(t, `<Work/>`)
