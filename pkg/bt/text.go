@@ -1,7 +1,6 @@
 package bt
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
@@ -11,8 +10,6 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
-
-const jsonPrefix = "json:"
 
 // parse reads the text form of a value of type t.
 func (t *valueType) parse(text string, d *dialect) (datum, error) {
@@ -32,14 +29,6 @@ func (t *valueType) parse(text string, d *dialect) (datum, error) {
 	}
 	value, err := t.parseScalar(text, d)
 	return datum{Value: value, typ: t}, err
-}
-
-func (t *valueType) parseJSON(text string) (datum, error) {
-	value := reflect.New(t.goType)
-	if err := json.Unmarshal([]byte(text), value.Interface()); err != nil {
-		return datum{}, fmt.Errorf("bad JSON for %s: %w", t.name, err)
-	}
-	return t.hold(value), nil
 }
 
 // parseList reads "a;b;c". One semicolon at the end is not an item.

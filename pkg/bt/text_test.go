@@ -61,6 +61,8 @@ func TestLiterals(t *testing.T) {
 	reads(t, "1,2", pose{X: 1, Y: 2})
 	reads(t, "1,2;3,4", []pose{{X: 1, Y: 2}, {X: 3, Y: 4}})
 	reads(t, `json:{"x":1,"trail":[2]}`, pose{X: 1, Trail: []int{2}})
+	reads(t, `json:[{"__type":"Pose","y":2}]`, []pose{{Y: 2}})
+	reads(t, `json:[9007199254740993]`, []int64{9007199254740993})
 }
 
 func TestBadLiterals(t *testing.T) {
@@ -74,6 +76,8 @@ func TestBadLiterals(t *testing.T) {
 	refuses[time.Duration](t, "250", "time: missing unit")
 	refuses[[]int](t, "1;x", `item 2: "x" is not a whole number`)
 	refuses[pose](t, "json:{", "bad JSON for Pose")
+	refuses[pose](t, `json:{"x":1}}`, "bad JSON for Pose")
+	refuses[pose](t, `json:{"x":1,"why":2}`, `bad JSON for Pose: json: unknown field "why"`)
 	refuses[struct{}](t, "x", "struct {} has no text form")
 }
 
