@@ -74,7 +74,7 @@ func TestBadCommandLines(t *testing.T) {
 		"rum":                      "Did you mean this?\n  run",
 		"--ros-args --params-file": "--params-file needs a value",
 		"--distro jazzy --ros-args -p bt_loop_duration:=0": "bt_loop_duration must be at least 1 ms",
-		"run":                     "accepts 1 arg",
+		"run":                     "got 0 files",
 		"run a.xml --rate 0":      "--rate must be between",
 		"run a.xml --rate NaN":    "--rate must be between",
 		"run a.xml --set laps":    "write key=value",

@@ -22,7 +22,7 @@ func (a *app) nodesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			manifests, err := manifestsNamed(kit.Registry.ManifestsFor(kit.Options.DefaultFormat), names)
+			manifests, err := manifestsNamed(kit.Registry, kit.Options.DefaultFormat, names)
 			switch {
 			case err != nil:
 				return err
@@ -42,7 +42,8 @@ func (a *app) nodesCommand() *cobra.Command {
 }
 
 // manifestsNamed returns the manifests of those names, or all of them if there is no name.
-func manifestsNamed(all []bt.Manifest, names []string) ([]bt.Manifest, error) {
+func manifestsNamed(registry *bt.Registry, format bt.Format, names []string) ([]bt.Manifest, error) {
+	all := registry.ManifestsFor(format)
 	if len(names) == 0 {
 		return all, nil
 	}
@@ -53,6 +54,9 @@ func manifestsNamed(all []bt.Manifest, names []string) ([]bt.Manifest, error) {
 	for _, name := range names {
 		if slices.Contains(ids, name) {
 			continue
+		}
+		if slices.ContainsFunc(registry.ManifestsFor(format.Other()), func(m bt.Manifest) bool { return m.ID == name }) {
+			return nil, fmt.Errorf("%s belongs to format %d: add --format %[2]d", name, format.Other())
 		}
 		if closest, ok := btxml.Suggest(name, ids); ok {
 			return nil, fmt.Errorf("unknown node %q: did you mean %q?", name, closest)

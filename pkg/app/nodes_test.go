@@ -18,6 +18,7 @@ func TestNodes(t *testing.T) {
 	assert.NotContains(t, spin, "FollowPath")
 
 	assert.Equal(t, executed{2, "", "bt_navigator: unknown node \"Spim\": did you mean \"Spin\"?\n"}, execute(t, "nodes", "Spim"))
+	assert.Contains(t, execute(t, "nodes", "SequenceStar").stderr, "add --format 3")
 }
 
 func TestThePaletteDeclaresNodesToAProgramWithoutThem(t *testing.T) {

@@ -35,6 +35,20 @@ func (a *app) addTreeFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&a.flags.format, "format", 0, "format of files without BTCPP_format: 3 or 4 (default 3 on Humble, otherwise 4)")
 }
 
+func addMainTreeFlag(cmd *cobra.Command, id *string) {
+	cmd.Flags().StringVar(id, "tree", "", "`ID` of the main tree, in place of main_tree_to_execute")
+}
+
+// needsFiles makes the complaint about a wrong number of files show how to call the command.
+func needsFiles(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) != nil {
+			return fmt.Errorf("got %d files; usage: %s", len(args), cmd.UseLine())
+		}
+		return nil
+	}
+}
+
 // distro returns the distribution that the flag or the environment names, or zero.
 func (a *app) distro() (distro.Distro, error) {
 	if a.flags.distro != "" {

@@ -18,6 +18,7 @@ const (
 // runOptions are the run command's arguments, checked.
 type runOptions struct {
 	file       string
+	tree       string
 	period     time.Duration // 0: bt_loop_duration
 	entries    []entry
 	serverWait time.Duration
@@ -40,7 +41,7 @@ func (a *app) runCommand() *cobra.Command {
 			"and 2 on an error. Ctrl-C halts the tree, cancels its goals and exits with 130.\n" +
 			"It joins a ROS graph only if the tree or --ros-args need one.",
 		Example: "  bt_navigator run patrol.xml --rate 20 --set laps=3",
-		Args:    cobra.ExactArgs(1),
+		Args:    needsFiles(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			options.file = args[0]
 			if options.entries, err = parseAssignments(assignments); err != nil {
@@ -59,6 +60,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().DurationVar(&options.serverWait, "wait", 10*time.Second, "how long to wait for the tree's servers")
 	cmd.Flags().BoolVar(&options.live, "live", false, "show the tree in the terminal while it runs")
 	a.addTreeFlags(cmd)
+	addMainTreeFlag(cmd, &options.tree)
 	a.monitors.add(cmd)
 	cmd.Flags().Var(&a.monitors.groot, "groot", "let Groot2 monitor the tree on `[HOST:]PORT`; on loopback without a host")
 	return cmd

@@ -48,6 +48,21 @@ func TestRunSetsKeys(t *testing.T) {
 	assert.Contains(t, got.stderr, "--set nap: ")
 }
 
+func TestRunGivesScriptsNumbersAndWarnsOfAKeyThatNothingNames(t *testing.T) {
+	file := treeFile(t, `<ScriptCondition code="laps += 1; laps &lt; most"/>`)
+	got := execute(t, "run", file, "--set", "laps=8", "--set", "most=10", "--set", "lap=1")
+	assert.Equal(t, "SUCCESS\n", got.stdout)
+	assert.Regexp(t, `^.*--set lap: the main tree names no such key: did you mean "laps"\?\n$`, got.stderr)
+}
+
+func TestRunTakesOneFileAndAnyTreeOfIt(t *testing.T) {
+	inFolderWith(t, map[string]string{
+		"two.xml": `<root><BehaviorTree ID="A"><AlwaysFailure/></BehaviorTree><BehaviorTree ID="B"><AlwaysSuccess/></BehaviorTree></root>`,
+	})
+	assert.Zero(t, execute(t, "run", "two.xml", "--tree", "B").status)
+	assert.Contains(t, execute(t, "run").stderr, "got 0 files; usage: bt_navigator run TREE.xml")
+}
+
 type tickCounter struct {
 	ticks  int
 	format bt.Format

@@ -17,7 +17,7 @@ func (a *app) showCommand() *cobra.Command {
 		Long: "show draws the main tree with its subtrees expanded. A tree with errors is drawn as far as\n" +
 			"it can be made out; the errors go to standard error, and make the exit status 1.",
 		Example: "  bt_navigator show --mermaid patrol.xml",
-		Args:    cobra.ExactArgs(1),
+		Args:    needsFiles(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := a.checker(flags)
 			if err != nil {

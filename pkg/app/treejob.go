@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -51,6 +52,9 @@ func (j *treeJob) load() error {
 	if j.tree, err = j.build(kit); err != nil {
 		return err
 	}
+	if err := j.setEntries(); err != nil {
+		return err
+	}
 	host := navigator.Host{Loop: j.loop, Log: j.log, Env: j.env, Node: j.node}
 	j.watchers, err = navigator.OpenWatchers(host, slices.Concat([]navigator.WatcherFactory{navigator.TreeLog}, j.app.monitors.forRun(), j.app.config.Watchers))
 	j.watchers.TreeLoaded("", j.tree)
@@ -93,19 +97,28 @@ func (j *treeJob) build(kit *toolkit) (*bt.Tree, error) {
 		return nil, err
 	}
 	options := kit.Options
-	options.Blackboard, options.Clock, options.Wake, options.TimeNodes = bt.NewBlackboard(), j, j.runner.Wake, j.loop
-	tree, err := kit.Registry.Build(doc, options)
-	if err != nil {
-		return nil, err
-	}
-	// The tree has given the keys their types by now, so a bad value shows before anything moves.
+	options.Clock, options.Wake, options.TimeNodes = j, j.runner.Wake, j.loop
+	options.Main = j.options.tree
+	return kit.Registry.Build(doc, options)
+}
+
+// setEntries comes after the tree has given the keys their types, so that a bad value shows before anything moves.
+func (j *treeJob) setEntries() error {
+	known := j.tree.KnownKeys()
 	for _, e := range j.options.entries {
-		if err := options.Blackboard.SetText(e.key, e.text); err != nil {
-			tree.Close()
-			return nil, fmt.Errorf("--set %s: %w", e.key, err)
+		if err := j.tree.SetText(e.key, e.text); err != nil {
+			return fmt.Errorf("--set %s: %w", e.key, err)
 		}
+		if slices.Contains(known, strings.TrimPrefix(e.key, "@")) {
+			continue
+		}
+		warning := fmt.Sprintf("--set %s: the main tree names no such key", e.key)
+		if closest, ok := btxml.Suggest(e.key, known); ok {
+			warning += fmt.Sprintf(": did you mean %q?", closest)
+		}
+		j.log.Warn(warning)
 	}
-	return tree, nil
+	return nil
 }
 
 func (j *treeJob) start() {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,7 @@ type checkFlags struct {
 func (a *app) addCheckFlags(cmd *cobra.Command, flags *checkFlags) {
 	a.addTreeFlags(cmd)
 	cmd.Flags().StringArrayVar(&flags.models, "models", nil, "take the nodes in the TreeNodesModel of `FILE` as known; may be repeated")
-	cmd.Flags().StringVar(&flags.tree, "tree", "", "`ID` of the main tree, in place of main_tree_to_execute")
+	addMainTreeFlag(cmd, &flags.tree)
 }
 
 func (a *app) validateCommand() *cobra.Command {
@@ -39,7 +40,7 @@ func (a *app) validateCommand() *cobra.Command {
 		Long: "validate prints each problem as file:line:col: message. Errors keep a tree from loading, and\n" +
 			"make the exit status 1. Warnings are about trees that load, but will not do as meant.",
 		Example: "  bt_navigator validate --distro jazzy trees/*.xml",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    needsFiles(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			c, err := a.checker(flags)
 			if err != nil {
@@ -114,7 +115,7 @@ func (c *checker) validate(files, extraKeys []string) (btxml.Diagnostics, error)
 	}
 	lint := btlint.Options{HostKeys: slices.Concat(board.Keys(), extraKeys)}
 	var all btxml.Diagnostics
-	for _, file := range files {
+	for _, file := range c.withoutLibraries(files) {
 		plan, problems := c.check(file)
 		all = append(all, problems...)
 		if plan != nil {
@@ -125,6 +126,48 @@ func (c *checker) validate(files, extraKeys []string) (btxml.Diagnostics, error)
 		}
 	}
 	return all.Sorted(), nil
+}
+
+// withoutLibraries leaves out the files that name no main tree and that another of them includes. Those are checked as
+// part of it: on their own they would lack its keys, its other trees and a main tree.
+func (c *checker) withoutLibraries(files []string) []string {
+	if len(files) == 1 {
+		return files
+	}
+	reads := map[string][]string{} // each file, and then what it includes
+	namesMain := map[string]bool{}
+	for _, file := range files {
+		doc, _ := btxml.ReadFile(file, c.Files) // check reports the error
+		if doc == nil || len(doc.Trees) == 0 {
+			continue
+		}
+		path := realPath(file)
+		namesMain[path] = doc.Main != ""
+		for _, read := range doc.Files {
+			reads[path] = append(reads[path], realPath(read.Path))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		path := realPath(file)
+		for other, paths := range reads {
+			// Of files that include each other, none may be left out.
+			if !namesMain[path] && slices.Contains(paths, path) && !slices.Contains(reads[path], other) && other != path {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// realPath gives all names of a file one spelling, as far as that can be done.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	return path
 }
 
 // clashes warns of keys that have another type in the navigator. That is no error, since `run` has no such keys.

@@ -101,3 +101,17 @@ func TestValidateChoosesFormatTreeAndModels(t *testing.T) {
 		assert.Equal(t, status, got.status, "%s: %v", line, got)
 	}
 }
+
+func TestValidateChecksALibraryAsPartOfTheFileThatIncludesIt(t *testing.T) {
+	inFolderWith(t, map[string]string{
+		"main.xml": `<root><include path="lib/moves.xml"/><BehaviorTree ID="Main"><SubTree ID="Rest" t="1.0"/></BehaviorTree></root>`,
+		"lib/moves.xml": `<root><BehaviorTree ID="Rest"><Wait wait_duration="{t}"/></BehaviorTree>
+<BehaviorTree ID="Turn"><Spin spin_dist="far"/></BehaviorTree></root>`,
+		"a.xml": `<root><include path="b.xml"/><BehaviorTree ID="A"><Spin/></BehaviorTree></root>`,
+		"b.xml": `<root><include path="a.xml"/><BehaviorTree ID="B"><Spin/></BehaviorTree></root>`,
+	})
+	got := execute(t, "validate", "./lib/moves.xml", "main.xml")
+	assert.Zero(t, got.status)
+	assert.Regexp(t, `^lib/moves.xml:2:31: warning: bad value .*\n$`, got.stdout)
+	assert.Contains(t, execute(t, "validate", "a.xml", "b.xml").stdout, "recursive include")
+}

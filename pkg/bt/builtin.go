@@ -65,7 +65,7 @@ func addFormat3Nodes(b builtins) {
 	add(b, KindControl, "SequenceStar", "A Sequence that resumes at the child that failed.",
 		sequencing(sequenceRules{proceed: Success, survivesFailure: true}))
 	add(b, KindControl, "Parallel", "Runs its children side by side until enough have succeeded or failed.",
-		func(n *Node) *parallel3 { return &parallel3{node: n, tally: newTally(n)} }, needsPorts("success_threshold"))
+		func(n *Node) *parallel3 { return &parallel3{node: n, tally: newTally(n)} }, needsPorts("success_threshold"), inspecting(checkThresholds))
 
 	const check = "Runs its child while two values are equal."
 	add(b, KindDecorator, "BlackboardCheckInt", check, checkingBlackboard(identical[int32]))
@@ -86,9 +86,9 @@ func addFormat4Controls(b builtins) {
 	add(b, KindControl, "SequenceWithMemory", "A Sequence that resumes at the child that failed or was halted.",
 		sequencing(sequenceRules{proceed: Success, yields: true, survivesFailure: true, survivesHalt: true}))
 	add(b, KindControl, "Parallel", "Runs its children side by side until enough have succeeded or failed.",
-		func(n *Node) *parallel { return &parallel{node: n, tally: newTally(n)} })
+		func(n *Node) *parallel { return &parallel{node: n, tally: newTally(n)} }, inspecting(checkThresholds))
 	add(b, KindControl, "ParallelAll", "Runs its children side by side until all have completed.",
-		func(n *Node) *parallelAll { return &parallelAll{node: n, tally: newTally(n)} })
+		func(n *Node) *parallelAll { return &parallelAll{node: n, tally: newTally(n)} }, inspecting(checkThresholds))
 	add(b, KindControl, "TryCatch", "A Sequence whose last child runs only to clean up after a failure.",
 		newTryCatch, WithChildren(2, Unlimited))
 }

@@ -63,6 +63,7 @@ func (c *checker) problemf(pos btxml.Pos, format string, args ...any) {
 
 func (c *checker) plan(board *Blackboard) *Plan {
 	plan := &Plan{Document: c.doc, Format: c.dialect.format}
+	c.checkRoots()
 	c.readModels()
 	trees := c.indexTrees()
 	main := c.mainTree()
@@ -78,36 +79,6 @@ func (c *checker) plan(board *Blackboard) *Plan {
 		c.expandMain(plan, main.root, board)
 	}
 	return plan
-}
-
-func (c *checker) readModels() {
-	for _, model := range c.doc.Models {
-		switch kind, ok := kindOfTag(model.Kind); {
-		case len(model.Ports) > MaxModelPorts:
-			c.report.errorf(model.Pos, "the model of %q has more than %d ports", model.ID, MaxModelPorts)
-		case ok && kind != KindSubTree:
-			c.declared[model.ID] = declaredType(model, kind)
-		case ok && c.dialect.subtreeModels:
-			c.models[model.ID] = append(c.models[model.ID], model.Ports...)
-		}
-	}
-	if c.dialect.subtreeModels {
-		for _, d := range c.doc.CheckSubTreeModels() {
-			c.report.add(d.Severity, d.Pos, "%s", d.Message)
-		}
-	}
-}
-
-// declaredType makes a node of a TreeNodesModel known. Its ports take any type: a C++ name says too little to check.
-func declaredType(model btxml.Model, kind Kind) *nodeType {
-	directions := map[btxml.Direction]Direction{btxml.Input: Input, btxml.Output: Output, btxml.InOut: InputOutput}
-	t := &nodeType{Manifest: Manifest{ID: model.ID, Kind: kind}}
-	for _, p := range model.Ports {
-		t.Ports = append(t.Ports, PortInfo{
-			Name: p.Name, Direction: directions[p.Direction], Type: p.Type, Default: p.Default, HasDefault: p.HasDefault, Help: p.Help,
-		})
-	}
-	return t
 }
 
 // indexTrees returns every tree, and files by ID those that can be called.

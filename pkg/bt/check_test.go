@@ -3,11 +3,13 @@ package bt_test
 import (
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
 func TestEveryErrorIsReportedAtOnceAndOnce(t *testing.T) {
@@ -88,6 +90,14 @@ func TestWhatLoadsButWouldGoWrongIsAWarning(t *testing.T) {
 		{bt.Format4, `<SubTree ID="Sub" __shared_blackboard="true"/>`, sub, "format 4 has _autoremap"},
 		{bt.Format4, `<Sync/>`, subtree("Unused", `<Sync plam="S"/>`), `no port "plam"`},
 		{bt.Format4, `<Sync/>`, sub + sub, "has the same ID"},
+		{bt.Format4, `<ProbeString in="{k"/>`, "", `gets the text "{k": to name a key, write "{k}"`},
+		{bt.Format4, `<ProbeString in="${k}"/>`, "", `write "{k}"`},
+		{bt.Format4, `<Sync>S</Sync>`, "", "the text inside Sync is ignored"},
+		{bt.Format4, `<Sync _skipIf="a = 1"/>`, "", "the condition in _skipIf assigns"},
+		{bt.Format4, `<ScriptCondition code="a = 1"/>`, "", "the condition in code assigns"},
+		{bt.Format4, `<Script code="a && b = 1"/>`, "", "assigns to something other than a variable"},
+		{bt.Format4, `<Parallel success_count="3"><Sync/><Sync/></Parallel>`, "", "success_count is 3, more than Parallel has children"},
+		{bt.Format4, `<Sync/>`, `<Include path="a.xml"/>`, `<Include> is ignored in <root>: did you mean "include"?`},
 		{bt.Format3, `<ProbeInt in="x"/>`, "", "bad value"},
 		{bt.Format3, `<SubTree ID="Sub" a="{b}"/>`, sub, `write a="b"`},
 		{bt.Format3, `<SubTree ID="Sub" _autoremap="true"/>`, sub, `add BTCPP_format="4"`},
@@ -99,6 +109,52 @@ func TestWhatLoadsButWouldGoWrongIsAWarning(t *testing.T) {
 		assert.False(t, problems.HasErrors(), c.body)
 		f.load(c.body, c.rest)
 	}
+}
+
+func TestWhatOnlyLooksOddIsNoWarning(t *testing.T) {
+	_, problems := newFixture(t).check(`<Sequence><Script code="a = 1" _post="a = 2"/><ProbeString in="dock {1}"/>
+<Parallel success_count="-1" failure_count="2"><Sync/><Sync _while="a = 1; a == 1"/></Parallel></Sequence>`)
+	assert.Empty(t, problems)
+}
+
+func TestErrorsSayWhatToWrite(t *testing.T) {
+	for body, want := range map[string]string{
+		`<Retry><Sync/></Retry>`:              `did you mean "RetryUntilSuccessful"?`,
+		`<Repeat cycles="1"><Sync/></Repeat>`: `did you mean "num_cycles"?`,
+		`<Sync skipIf="true"/>`:               `did you mean "_skipIf"?`,
+		`<ProbeInt value="1"/>`:               `ProbeInt has no port "value": it has in, out`,
+		`<Go in="goal"/>`:                     `to name a key, write "{goal}"`,
+		`<SubTree ID="Sub" v="2"/>`:           `but it is int at tree.xml:2:19: write 2.0 there`,
+	} {
+		f := newFixture(t)
+		addPorts[pose](f, "Go")
+		assert.ErrorContains(t, f.loadError(body, subtree("Sub", `<ProbeDouble in="{v}"/>`)), want)
+	}
+}
+
+func TestAFormatThatDoesNotCountIsAWarning(t *testing.T) {
+	files := btxml.Options{FS: fstest.MapFS{"new.xml": {Data: []byte(`<root BTCPP_format="4"/>`)}}}
+	for root, want := range map[string]string{
+		`<root BTCPP_format="v4">`:                                          `t.xml:1:7: warning: BTCPP_format is "v4", not 3 or 4: the file is read as format 3`,
+		`<root btcpp_format="4">`:                                           `t.xml:1:7: warning: the attribute "btcpp_format" is ignored: did you mean "BTCPP_format"?`,
+		`<root><include path="new.xml"/>`:                                   `new.xml:1:7: warning: this file is read as format 3, like t.xml, which includes it`,
+		`<root BTCPP_format="4" project_name="P"><include path="new.xml"/>`: "",
+	} {
+		doc, err := btxml.Parse("t.xml", []byte(root+subtree("T", `<AlwaysSuccess/>`)+`</root>`), files)
+		require.NoError(t, err)
+		_, problems := bt.NewRegistry().Check(doc, bt.Options{DefaultFormat: bt.Format3})
+		assert.Equal(t, want, problems.Error())
+	}
+}
+
+func TestThePlainTypesOfADeclaredNodeAreChecked(t *testing.T) {
+	const model = `<TreeNodesModel><Action ID="Beep">
+<input_port name="hz" type="double" default="..."/><bidirectional_port name="count" type="int"/></Action></TreeNodesModel>`
+	_, problems := newFixture(t).check(`<Sequence><Beep/><Beep hz="" count="{n}"/>
+<Beep hz="high"/>
+<Beep hz="{n}"/></Sequence>`, model)
+	assert.Equal(t, `tree.xml:3:7: bad value for the port hz of Beep: "high" is not a number
+tree.xml:4:7: the port hz needs {n} to be double, but it is int at tree.xml:2:30`, problems.Error())
 }
 
 func TestADeclaredNodeIsKnownOnlyToCheck(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
 
 // expansion is the state of turning specs into a plan.
@@ -124,6 +125,9 @@ func (c *checker) declare(s *slot, p *portSpec) {
 		where := "on the blackboard"
 		if pos, ok := c.typedAt[s.entry]; ok {
 			where = fmt.Sprintf("at %v", pos)
+		}
+		if s.origin == byWrite && s.Kind() == script.KindInt && p.typ.same(floatType) {
+			where += fmt.Sprintf(": write %v.0 there", s.Value)
 		}
 		c.report.errorf(p.pos, "the port %s needs {%s} to be %s, but it is %s %s", p.info.Name, p.key, p.typ.name, s.declared.name, where)
 	} else if s.origin == byHost && s.declared.goType == p.typ.goType {

@@ -14,6 +14,9 @@ const (
 	Format4 Format = 4 // as BehaviorTree.CPP 4.10
 )
 
+// Other returns the format that f is not.
+func (f Format) Other() Format { return Format3 + Format4 - f }
+
 // dialect is every difference between the formats, apart from which built-in nodes they have (see addBuiltins).
 // The rest of the package asks it, and never compares a [Format].
 type dialect struct {
@@ -132,6 +135,3 @@ func (d *dialect) foreignAttribute(id, name string) (advice string, ok bool) {
 	}
 	return "", false
 }
-
-// other returns the format that d is not.
-func (d *dialect) other() Format { return Format3 + Format4 - d.format }

@@ -1,6 +1,10 @@
 package bt
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
 
 // tally records which children of a parallel node have completed, and how.
 type tally struct {
@@ -46,6 +50,16 @@ func threshold(port In[int32], children int) (count int, fromEnd bool, err error
 		err = fmt.Errorf("%s is %d, but there are only %d children", port.in.port, count, children)
 	}
 	return count, value < 0, err
+}
+
+// checkThresholds warns of a literal that threshold will refuse.
+func checkThresholds(c *checker, s *nodeSpec) {
+	children := len(s.element.Children)
+	for _, p := range s.ports {
+		if count, err := strconv.Atoi(strings.TrimSpace(p.text)); err == nil && p.inXML && count > children {
+			c.report.warnf(p.pos, "%s is %d, more than %s has children: ticking it is an error", p.info.Name, count, s.ID)
+		}
+	}
 }
 
 // parallel is the Parallel of format 4.

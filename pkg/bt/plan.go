@@ -103,6 +103,8 @@ type Access struct {
 	Name, Attribute string
 	Pos             btxml.Pos
 	Read, Write     bool
+	// NeedsKey says that the write is a script's = or +=, and that loading the tree has not made the key.
+	NeedsKey bool
 	// IsDefault says that the key comes from a port's default, not from the XML.
 	IsDefault bool
 }
@@ -133,7 +135,10 @@ func (p *PlanNode) eachAccess(visit func(s *slot, access Access)) {
 	for i, bound := range p.scripts {
 		attr := p.spec.scripts[i].attr
 		for j, v := range bound.program.Variables() {
-			visit(bound.slots[j], Access{Name: v.Name, Attribute: attr.Name, Pos: attr.Pos, Read: v.Read, Write: v.Written})
+			visit(bound.slots[j], Access{
+				Name: v.Name, Attribute: attr.Name, Pos: attr.Pos, Read: v.Read, Write: v.Written,
+				NeedsKey: v.Written && !v.Created && !bound.slots[j].exists(),
+			})
 		}
 	}
 	if p.inner != nil {

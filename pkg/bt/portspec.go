@@ -1,9 +1,13 @@
 package bt
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
 
 // portSpec is a port of an element: absent, a literal or a key.
@@ -80,11 +84,19 @@ func (c *checker) checkOtherAttribute(s *nodeSpec, attr btxml.Attr) {
 		c.problemf(attr.Pos, "%s has no port %q: %s", s.ID, attr.Name, advice)
 		return
 	}
-	names := []string{"name"}
-	for _, p := range s.Ports {
-		names = append(names, p.Name)
+	ports := make([]string, len(s.Ports))
+	for i, p := range s.Ports {
+		ports[i] = p.Name
 	}
-	c.problemf(attr.Pos, "%s has no port %q%s", s.ID, attr.Name, c.report.suggest(attr.Name, slices.Values(names)))
+	others := []string{"name"}
+	if conditions := conditionNames(); c.dialect.conditions {
+		others = append(others, conditions[:]...)
+	}
+	advice := c.report.suggest(attr.Name, slices.Values(ports), slices.Values(others))
+	if advice == "" && len(ports) > 0 {
+		advice = ": it has " + strings.Join(ports, ", ")
+	}
+	c.problemf(attr.Pos, "%s has no port %q%s", s.ID, attr.Name, advice)
 }
 
 // isReserved reports whether an attribute is something other than a port.
@@ -112,11 +124,26 @@ func (c *checker) readPortText(s *nodeSpec, p *portSpec) {
 		}
 	}
 	parsed := c.literal(p)
-	if p.literal = parsed.slot; parsed.err != nil {
+	switch p.literal = parsed.slot; {
+	case parsed.err != nil:
 		c.reportLiteral(s, p, parsed.err)
-	} else if isOutput && !isKey && p.inXML {
-		c.report.warnf(p.pos, "the output %s of %s goes nowhere: to name a key, write \"{%s}\"", p.info.Name, s.ID, p.text)
+	case isKey || !p.inXML || c.building:
+	case isOutput:
+		c.report.warnf(p.pos, "the output %s of %s goes nowhere%s", p.info.Name, s.ID, keyAdvice(p.text))
+	case strings.ContainsAny(p.text, "{}") && nearKey.MatchString(p.text):
+		c.report.warnf(p.pos, "the port %s of %s gets the text %q%s", p.info.Name, s.ID, p.text, keyAdvice(p.text))
 	}
+}
+
+// nearKey matches a key's name with a brace too few, a $ or spaces around it, or nothing at all.
+var nearKey = regexp.MustCompile(`^\s*\$?\{?(@?[A-Za-z_]\w*)\}?\s*$`)
+
+// keyAdvice returns the end of a message about a literal that may have been meant as a key, or "".
+func keyAdvice(text string) string {
+	if match := nearKey.FindStringSubmatch(text); match != nil {
+		return fmt.Sprintf(`: to name a key, write "{%s}"`, match[1])
+	}
+	return ""
 }
 
 type literalKey struct {
@@ -169,6 +196,10 @@ func (c *checker) typeOf(info *PortInfo) *valueType {
 
 func (c *checker) reportLiteral(s *nodeSpec, p *portSpec, cause error) {
 	const bad = "bad value for the port %s of %s: %v"
+	// A word is a likelier key than a pose, but a likelier slip of the pen than a number.
+	if p.typ.kind == script.KindOpaque || p.info.Direction == Output || strings.ContainsAny(p.text, "{}") {
+		cause = fmt.Errorf("%w%s", cause, keyAdvice(p.text))
+	}
 	switch {
 	case !p.inXML && p.text == "":
 		p.connected, p.literal = false, nil

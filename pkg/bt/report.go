@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
@@ -13,6 +14,8 @@ const (
 	maxDiagnostics = 1000
 	// maxSuggestions bounds the searches for "did you mean", each of which costs as much as there are names.
 	maxSuggestions = 100
+	// minNamePart is the length from which a word is taken for a part of a longer name.
+	minNamePart = 4
 	// maxMessage bounds a message, which may quote the file.
 	maxMessage = 1000
 )
@@ -67,6 +70,12 @@ func (r *report) suggest(word string, lists ...iter.Seq[string]) string {
 	}
 	if closest, ok := btxml.Suggest(word, names); ok {
 		return fmt.Sprintf(": did you mean %q?", closest)
+	}
+	// People also write only a part of a name: duration for wait_duration.
+	part := strings.ToLower(word)
+	names = slices.DeleteFunc(names, func(name string) bool { return name == word || !strings.Contains(strings.ToLower(name), part) })
+	if len(names) == 1 && len(part) >= minNamePart {
+		return fmt.Sprintf(": did you mean %q?", names[0])
 	}
 	return ""
 }

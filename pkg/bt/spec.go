@@ -108,7 +108,7 @@ func (c *checker) lookUp(e *btxml.Element, id string, isGeneric bool) *nodeType 
 		}
 		return t
 	}
-	advice, isForeign := c.dialect.foreignNode(id, c.registry.nodes[c.dialect.other()][id] != nil)
+	advice, isForeign := c.dialect.foreignNode(id, c.registry.nodes[c.dialect.format.Other()][id] != nil)
 	switch declared := c.declared[id]; {
 	case declared != nil && !c.building:
 		return declared
@@ -156,6 +156,8 @@ func (c *checker) checkChildren(s *nodeSpec) {
 		c.report.warnf(e.Pos, wrongCount+": ticking it is an error", s.ID, s.tickChildren, count)
 	case !needed.contains(count):
 		c.report.warnf(e.Pos, wrongCount, s.ID, needed, count)
+	case count == 0 && e.Text != "":
+		c.report.warnf(e.Pos, "the text inside %s is ignored: ports are attributes", s.ID)
 	}
 }
 
@@ -203,4 +205,18 @@ func (c *checker) readScript(s *nodeSpec, attr btxml.Attr) {
 		c.programs[attr.Value] = program
 	}
 	s.scripts = append(s.scripts, scriptSpec{attr: attr, program: program})
+	switch {
+	case program.AssignsToValue():
+		c.report.warnf(attr.Pos, "the script in %s assigns to something other than a variable: to compare, write ==", attr.Name)
+	case program.EndsInAssignment() && isTest(s, attr.Name):
+		c.report.warnf(attr.Pos, "the condition in %s assigns: to compare, write ==", attr.Name)
+	}
+}
+
+// isTest reports whether the script in an attribute is run for its value.
+func isTest(s *nodeSpec, attribute string) bool {
+	if which, ok := conditionNamed(attribute); ok {
+		return which <= while
+	}
+	return s.Kind != KindAction
 }

@@ -191,7 +191,7 @@ func (t *trial) set(key string, n *yaml.Node) error {
 	r, board := t.problems, t.tree.Blackboard()
 	if !isKind(n, yaml.SequenceNode) {
 		if text, ok := r.Text(n, "a value as in a port, or a pose"); ok {
-			return board.SetText(key, text)
+			return t.tree.SetText(key, text)
 		}
 		return nil
 	}

@@ -46,7 +46,7 @@ func unwrittenKeys(plan *bt.Plan, hostKeys []string) btxml.Diagnostics {
 	for _, n := range plan.Nodes {
 		for _, read := range n.Accesses() {
 			// A key that only a port's default names is optional: GoalUpdated looks at both goal and goals.
-			if !read.Read || read.IsDefault || w.has(read) || warned[use{read.Pos, read.Name}] {
+			if !read.Read && !read.NeedsKey || read.IsDefault || w.has(read) || warned[use{read.Pos, read.Name}] {
 				continue
 			}
 			warned[use{read.Pos, read.Name}] = true
@@ -66,7 +66,7 @@ func (w writes) has(read bt.Access) bool {
 
 func (w writes) add(n *bt.PlanNode) {
 	for _, access := range n.Accesses() {
-		if access.Write {
+		if access.Write && !access.NeedsKey {
 			w.keys[access.Key] = true
 		}
 	}
@@ -134,6 +134,12 @@ func (w writes) mayWriteAnything(n *bt.PlanNode) bool {
 }
 
 func complaint(n *bt.PlanNode, read bt.Access) string {
+	if read.NeedsKey {
+		return fmt.Sprintf("%s changes {%s}, but no := or port creates it", n.Manifest.ID, read.Name)
+	}
+	if symbol, ok := map[string]string{"and": "&&", "or": "||", "not": "!"}[read.Name]; ok {
+		return fmt.Sprintf("%s takes %q for a key, which nothing writes: the operator is %s", n.Manifest.ID, read.Name, symbol)
+	}
 	if name := strings.TrimPrefix(read.Name, "@"); name != read.Key.Name {
 		return fmt.Sprintf("%s reads {%s}, which stands for {%s}, but nothing writes it", n.Manifest.ID, read.Name, read.Key.Name)
 	}

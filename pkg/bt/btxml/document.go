@@ -57,6 +57,8 @@ type Document struct {
 	Format int      // its BTCPP_format, 0 if absent
 	Main   string   // its main_tree_to_execute, "" if absent
 
+	Included []*Element // the <root> of every included file
+
 	// Trees holds every <BehaviorTree>, those of a file's includes before its own.
 	// Of two with one ID, the later is the one that counts.
 	Trees  []*Element

@@ -85,13 +85,18 @@ func (l *loader) result(root *Element) (*Document, error) {
 	}
 	doc := l.doc
 	doc.Root, doc.Main = root, root.Value("main_tree_to_execute")
-	// Upstream takes any text here, so "4.0" is 4 and a word is no format at all.
-	major, _, _ := strings.Cut(strings.TrimSpace(root.Value("BTCPP_format")), ".")
-	doc.Format, _ = strconv.Atoi(major)
+	doc.Format = FormatOf(root)
 	if len(l.problems) > 0 {
 		return &doc, l.problems.Sorted()
 	}
 	return &doc, nil
+}
+
+// FormatOf returns the BTCPP_format of a <root>, or 0. Upstream takes any text there, so "4.0" is 4 and a word is no format at all.
+func FormatOf(root *Element) int {
+	major, _, _ := strings.Cut(strings.TrimSpace(root.Value("BTCPP_format")), ".")
+	format, _ := strconv.Atoi(major)
+	return format
 }
 
 func (l *loader) read(path string) ([]byte, error) {
@@ -157,7 +162,9 @@ func (l *loader) include(e *Element) error {
 	if err != nil {
 		return fmt.Errorf("cannot include %s: %w", path, err)
 	}
-	l.add(path, text)
+	if root := l.add(path, text); root != nil {
+		l.doc.Included = append(l.doc.Included, root)
+	}
 	return nil
 }
 

@@ -48,6 +48,9 @@ func readPorts(model *Element) []PortModel {
 	var ports []PortModel
 	for _, e := range model.Children {
 		direction := Direction(e.Tag)
+		if e.Tag == "bidirectional_port" && model.Tag != "SubTree" { // as hand-written palettes spell it, after the C++ name
+			direction = InOut
+		}
 		if direction != Input && direction != Output && direction != InOut {
 			continue
 		}

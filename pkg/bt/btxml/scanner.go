@@ -1,6 +1,7 @@
 package btxml
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -20,7 +21,9 @@ type scanner struct {
 	open     []openTag
 	attrSeen map[string]int // attribute name → offset of the last tag that had it
 	items    *int
-	begun    bool // something other than a declaration was read
+	// overrun is set if a value of the current tag looks as if it had run on to the opening quote of a later one.
+	overrun *Diagnostic
+	begun   bool // something other than a declaration was read
 
 	counted int // offset up to which lines and columns are counted
 	here    place
@@ -114,6 +117,7 @@ func (s *scanner) startTag(start int) *Diagnostic {
 		return problem
 	}
 	tag := openTag{name, s.here}
+	s.overrun = nil
 	s.mended = append(append(s.mended, '<'), name...)
 	for {
 		switch s.skipSpace(); {
@@ -126,7 +130,7 @@ func (s *scanner) startTag(start int) *Diagnostic {
 			return nil
 		}
 		if problem := s.attribute(name, start); problem != nil {
-			return problem
+			return cmp.Or(s.overrun, problem)
 		}
 	}
 }
@@ -151,8 +155,12 @@ func (s *scanner) attribute(tag string, tagStart int) *Diagnostic {
 		return s.unexpected("a straight quote (\") around the value of " + name)
 	}
 	value, _, closed := strings.Cut(s.text[s.at:], s.text[s.at-1:s.at])
+	const unclosed = "the value of %s has no closing quote"
 	if !closed {
-		return s.errorAt(start, "the value of %s has no closing quote", name)
+		return s.errorAt(start, unclosed, name)
+	}
+	if s.overrun == nil && len(value) > 1 && strings.HasSuffix(value, "=") {
+		s.overrun = s.errorAt(start, unclosed, name)
 	}
 	if offset, flaw := firstFlaw(value); flaw != "" {
 		return s.errorAt(s.at+offset, "the value of %s %s", name, flaw)

@@ -71,6 +71,7 @@ func TestSyntaxErrors(t *testing.T) {
 		wrap("<A v/>"):                         "2:5: expected = after the attribute v, found '/'",
 		wrap(`<A v="1" v="2"/>`):               "2:10: <A> has the attribute v twice",
 		wrap(`<A v="1/>`):                      "2:4: the value of v has no closing quote",
+		wrap("<A v=\"1/>\n<B w=\"2\"/>"):       "2:4: the value of v has no closing quote",
 		wrap("<A v=\"\x1b\"/>"):                "2:7: the value of v holds the control character U+001B",
 		wrap("<A\u00a0v=\"1\"/>"):              `2:1: the name "A\u00a0v" holds a character that XML does not allow in names`,
 		wrap("<A <B/>"):                        "2:4: expected an attribute or the end of the tag <A>, found '<'",

@@ -159,10 +159,11 @@ func (p *parser) assignment(left expr) expr {
 	target, ok := left.(*variable)
 	if !ok {
 		// BehaviorTree.CPP loads such a script, and fails only if it gets this far.
+		p.program.assignsToValue = true
 		return badAssignment{}
 	}
 	use := &p.program.variables[target.index]
-	use.Written = true
+	use.Written, use.Created = true, use.Created || symbol == ":="
 	node := &assignment{target: *target, name: use.Name, create: symbol == ":=", value: value}
 	if symbol != ":=" && symbol != "=" {
 		use.Read, node.operator = true, symbol[0]

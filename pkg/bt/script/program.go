@@ -34,6 +34,7 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("%s (character %d)", e
 type Variable struct {
 	Name          string
 	Read, Written bool
+	Created       bool // by :=, the one assignment that needs no earlier one
 }
 
 // Env gives a program the values of its variables, by their index in [Program.Variables].
@@ -53,9 +54,10 @@ type Store interface {
 
 // Program is a compiled script. It is safe for concurrent use.
 type Program struct {
-	source     string
-	statements []expr
-	variables  []Variable
+	source         string
+	statements     []expr
+	variables      []Variable
+	assignsToValue bool
 }
 
 // Compile parses a script. The error is a [*SyntaxError].
@@ -83,6 +85,15 @@ func (p *Program) Variables() []Variable { return p.variables }
 
 // Statements counts the statements of p. They need no semicolon between them.
 func (p *Program) Statements() int { return len(p.statements) }
+
+// AssignsToValue reports whether p has an assignment such as `a && b = 1`, which compiles and then fails.
+func (p *Program) AssignsToValue() bool { return p.assignsToValue }
+
+// EndsInAssignment reports whether the value of p is that of a plain =, which in a condition is nearly always a slip.
+func (p *Program) EndsInAssignment() bool {
+	last, ok := p.statements[len(p.statements)-1].(*assignment)
+	return ok && !last.create && last.operator == 0
+}
 
 // Run executes the statements in order and returns the value of the last.
 func (p *Program) Run(env Env) (result Value, err error) {

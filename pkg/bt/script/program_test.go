@@ -83,7 +83,7 @@ func TestVariables(t *testing.T) {
 	program, err := script.Compile("a := p.x..b; c += RED", script.Options{Enums: script.Enums{"RED": 1}, DottedNames: true})
 	require.NoError(t, err)
 	assert.Equal(t, []script.Variable{
-		{Name: "a", Written: true}, {Name: "p.x", Read: true}, {Name: "b", Read: true}, {Name: "c", Read: true, Written: true},
+		{Name: "a", Created: true, Written: true}, {Name: "p.x", Read: true}, {Name: "b", Read: true}, {Name: "c", Read: true, Written: true},
 	}, program.Variables())
 	_, err = program.Bind(nil)
 	assert.ErrorContains(t, err, "a cannot be assigned to here")
