@@ -10,12 +10,13 @@ from pathlib import Path
 
 import pytest
 import yaml
+from action_msgs.msg import GoalStatus, GoalStatusArray
 from ament_index_python import get_package_share_directory, has_resource
 from base import Base
 from bond.msg import Status
 from lifecycle_msgs.msg import TransitionEvent
 from nav2_msgs.msg import BehaviorTreeLog
-from peer import Peer
+from peer import LATCHED, Peer
 from processes import Process, Processes, eventually
 
 pytestmark = pytest.mark.skipif(not has_resource('packages', 'nav2_bringup'), reason='nav2_bringup is not installed')
@@ -93,14 +94,16 @@ def test_recovers_from_a_blocked_path(robot: Robot, start: Processes, peer: Peer
     assert int(re.findall(r'number_of_recoveries: (\d+)', goal.output)[-1]) >= 2
 
 
-def test_cancel_stops_the_robot(robot: Robot, start: Processes) -> None:
+def test_cancel_stops_the_robot(robot: Robot, start: Processes, peer: Peer) -> None:
+    statuses = peer.record(GoalStatusArray, 'navigate_to_pose/_action/status', LATCHED)
+    x, y = robot.base.x, robot.base.y
     goal = navigate_to(start, 3.5, 0.0)
-    goal.expect('Feedback:')
-    eventually(lambda: robot.base.command.linear.x > 0.1, 'the robot to drive')
+    goal.expect('Goal accepted')
+    eventually(lambda: robot.base.distance_to(x, y) > 0.3, 'the robot to drive')
     goal.press_ctrl_c()
-    goal.expect('Goal canceled.')
+    eventually(lambda: statuses and statuses[-1].status_list[-1].status == GoalStatus.STATUS_CANCELED, 'the cancel')
     eventually(lambda: not robot.base.moving, 'the robot to stop')
-    assert robot.base.distance_to(3.5, 0.0) > 1
+    assert robot.base.distance_to(3.5, 0.0) > TOLERANCE
 
 
 def test_lifecycle_manager_holds_the_bond(robot: Robot, peer: Peer) -> None:
