@@ -56,7 +56,7 @@ type Transport interface {
 // A RawPublisher sends on one topic.
 type RawPublisher interface {
 	Publish(payload []byte) error
-	// HasSubscribers reports whether anyone would receive a message sent now.
+	// HasSubscribers reports whether anyone would receive a message sent now. It may be slow to notice the last one leave.
 	HasSubscribers() bool
 	io.Closer
 }

@@ -33,7 +33,8 @@ type endpoint struct {
 	// take takes one arrival, and passes it on. It is nil for a publisher.
 	take    func(*rcl.Buffer) error
 	counter rcl.Counter
-	owed    int // takes to try before the endpoint can be thought empty
+	batched bool // whose callback never Awaits
+	owed    int  // takes to try before the endpoint can be thought empty
 
 	replies *replyQueue // of a service
 }
@@ -77,7 +78,9 @@ func (e *endpoint) drain() {
 	defer t.returnBuffer(buffer)
 	// An empty take does not prove an empty queue (it may have met another client's reply), nor does the count bound it.
 	for turn := 0; turn < 2*backlog && e.owed > 0 && !e.closed; turn++ {
-		t.postRescan()
+		if !e.batched {
+			t.postRescan()
+		}
 		switch err := e.take(buffer); {
 		case err == nil:
 			e.owed = max(e.owed-1, 1)
@@ -87,6 +90,9 @@ func (e *endpoint) drain() {
 			e.owed--
 			t.participant.Warn(fmt.Sprintf("receiving on %s: %v", e.name, err))
 		}
+	}
+	if e.owed > 0 {
+		t.postRescan()
 	}
 }
 

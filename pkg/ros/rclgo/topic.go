@@ -2,6 +2,7 @@ package rclgo
 
 import (
 	"io"
+	"time"
 
 	"github.com/tiiuae/rclgo/pkg/rclgo"
 
@@ -24,9 +25,14 @@ func profileOf(qos ros.QoS) rclgo.QosProfile {
 	return profile
 }
 
+// recountPeriod is how long subscribers are assumed to stay. Counting them costs as much as sending.
+const recountPeriod = time.Second
+
 type publisher struct {
 	endpoint
-	rcl *rclgo.Publisher
+	rcl       rcl.Publisher
+	count     func() (int, error) // of subscribers
+	recountAt time.Time
 }
 
 func (t *transport) Advertise(topic ros.Topic) (ros.RawPublisher, error) {
@@ -36,8 +42,12 @@ func (t *transport) Advertise(topic ros.Topic) (ros.RawPublisher, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.rcl, err = t.node.NewPublisher(topic.Name, messageType, &rclgo.PublisherOptions{Qos: profileOf(topic.QoS)})
-		return p.rcl, err
+		entity, err := t.node.NewPublisher(topic.Name, messageType, &rclgo.PublisherOptions{Qos: profileOf(topic.QoS)})
+		if err != nil {
+			return nil, err
+		}
+		p.rcl, p.count = rcl.WrapPublisher(entity), entity.GetSubscriptionCount
+		return entity, nil
 	})
 	if err != nil {
 		return nil, err
@@ -46,24 +56,28 @@ func (t *transport) Advertise(topic ros.Topic) (ros.RawPublisher, error) {
 }
 
 func (p *publisher) Publish(payload []byte) error {
-	return p.send(func() error { return p.rcl.PublishSerialized(payload) })
+	return p.send(func() error { return p.rcl.Send(payload) })
 }
 
 func (p *publisher) HasSubscribers() bool {
 	if p.closed {
 		return false
 	}
-	count, err := p.rcl.GetSubscriptionCount()
-	return err != nil || count > 0 // if in doubt, send
+	now := time.Now()
+	if now.Before(p.recountAt) {
+		return true
+	}
+	if count, err := p.count(); err == nil && count == 0 { // if in doubt, send
+		return false
+	}
+	p.recountAt = now.Add(recountPeriod)
+	return true
 }
 
-type subscription struct {
-	endpoint
-	batched bool
-}
+type subscription struct{ endpoint }
 
 func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage func([]byte)) (ros.RawSubscription, error) {
-	s, threshold, profile := &subscription{batched: delivery == ros.Batched}, 1, profileOf(topic.QoS)
+	s, threshold, profile := &subscription{endpoint{batched: delivery == ros.Batched}}, 1, profileOf(topic.QoS)
 	if s.batched {
 		threshold, profile.Depth = batchSize, max(profile.Depth, backlog)
 	}

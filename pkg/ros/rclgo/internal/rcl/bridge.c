@@ -27,6 +27,11 @@ static rcl_ret_t decode(const bridge_type *type, uint8_t *data, size_t size, voi
   return rmw_deserialize(&view, type->support, message);
 }
 
+bridge_result bridge_publish(const rcl_publisher_t *publisher, uint8_t *data, size_t size) {
+  rcl_serialized_message_t view = {data, size, size, rcl_get_default_allocator()};
+  return result_of(rcl_publish_serialized_message(publisher, &view, NULL));
+}
+
 bridge_result bridge_take_message(const rcl_subscription_t *subscription, rcl_serialized_message_t *out) {
   rmw_message_info_t info;
   return result_of(rcl_take_serialized_message(subscription, out, &info, NULL));

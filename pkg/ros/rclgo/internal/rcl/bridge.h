@@ -32,6 +32,7 @@ typedef struct {
   char text[256];
 } bridge_result;
 
+bridge_result bridge_publish(const rcl_publisher_t *, uint8_t *data, size_t size);
 bridge_result bridge_take_message(const rcl_subscription_t *, rcl_serialized_message_t *out);
 bridge_result bridge_take_request(const rcl_service_t *, const bridge_type *, rmw_request_id_t *, rcl_serialized_message_t *out);
 bridge_result bridge_take_response(const rcl_client_t *, const bridge_type *, rmw_request_id_t *, rcl_serialized_message_t *out);

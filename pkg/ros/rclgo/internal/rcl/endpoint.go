@@ -67,6 +67,19 @@ type RequestID struct{ c C.rmw_request_id_t }
 // Sequence returns the number that Client.Send gave the request.
 func (id *RequestID) Sequence() int64 { return int64(id.c.sequence_number) }
 
+// A Publisher sends through an rclgo publisher, without the copy and the three calls into C that its own method takes.
+type Publisher struct{ handle *C.rcl_publisher_t }
+
+// WrapPublisher returns the Publisher of p.
+func WrapPublisher(p *rclgo.Publisher) Publisher {
+	return Publisher{handleOf[C.rcl_publisher_t](p, "rcl_publisher_t")}
+}
+
+// Send sends a message.
+func (p Publisher) Send(payload []byte) error {
+	return errorOf(C.bridge_publish(p.handle, dataOf(payload), C.size_t(len(payload))))
+}
+
 // A Subscription takes messages from an rclgo subscription.
 type Subscription struct{ handle *C.rcl_subscription_t }
 
