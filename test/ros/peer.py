@@ -18,9 +18,9 @@ Message = TypeVar('Message')
 LATCHED = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
-def outcome(future: Future, what: str) -> object:
-    eventually(future.done, what)
-    return future.result()
+def final_status(goal: ClientGoalHandle) -> int:
+    """Wait for a goal to end."""
+    return eventually(goal.get_result_async().result, 'the result').status
 
 
 class Peer(Node):
@@ -67,6 +67,6 @@ class Peer(Node):
     def send_goal(self, action_type: type, name: str, goal: object) -> ClientGoalHandle:
         client = ActionClient(self, action_type, name)
         eventually(client.server_is_ready, name)
-        handle = outcome(client.send_goal_async(goal), f'{name} to acknowledge')
-        assert isinstance(handle, ClientGoalHandle) and handle.accepted
+        handle = eventually(client.send_goal_async(goal).result, f'{name} to acknowledge')
+        assert handle.accepted
         return handle

@@ -12,7 +12,7 @@ from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PoseStamped
 from lifecycle_msgs.msg import TransitionEvent
 from nav2_msgs.action import NavigateToPose
-from peer import LATCHED, Peer, outcome
+from peer import LATCHED, Peer, final_status
 from processes import Process, Processes, eventually, ros2
 from rcl_interfaces.msg import Log, ParameterEvent
 from rosgraph_msgs.msg import Clock
@@ -116,7 +116,7 @@ def test_is_one_node_whose_endpoints_remap(navigator: Navigator, peer: Peer) -> 
 
     goal = peer.send_goal(NavigateToPose, '/robot/go', NavigateToPose.Goal(pose=SOMEWHERE))
     server.next_goal().execute()
-    assert outcome(goal.get_result_async(), 'the result').status == GoalStatus.STATUS_SUCCEEDED
+    assert final_status(goal) == GoalStatus.STATUS_SUCCEEDED
 
 
 def test_goal_pose_and_behavior_tree_log(navigator: Navigator, start: Processes, peer: Peer) -> None:
@@ -144,7 +144,7 @@ def test_sim_time_paces_the_tree_but_not_a_cancel(navigator: Navigator, peer: Pe
     ticker.cancel()
     goal.cancel_goal_async()
     server.confirm_cancel(second_spin)
-    assert outcome(goal.get_result_async(), 'the result').status == GoalStatus.STATUS_CANCELED
+    assert final_status(goal) == GoalStatus.STATUS_CANCELED
 
 
 def test_ctrl_c_cancels_the_motion(navigator: Navigator, peer: Peer) -> None:
