@@ -104,7 +104,7 @@ func nav2Servers(w *world) []*server {
 
 func newServer[G, F, R any](w *world, name, cancelNode string, k kind, action rosidl.Action[G, F, R], fill func(*R)) *server {
 	s := &server{w: w, name: name, cancelNode: cancelNode}
-	s.worker.hire(s, k)
+	s.hire(s, k)
 	s.listen = func() {
 		feedback := must(ros.NewPublisher(s.node, action.FeedbackMessage(), name+feedbackSuffix, ros.QoS{Depth: 10}))
 		s.feedback = func(id rosidl.GoalID) { check(feedback.Publish(&rosidl.FeedbackMessage[F]{GoalID: id})) }

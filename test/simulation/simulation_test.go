@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
@@ -72,17 +71,19 @@ func TestSeeds(t *testing.T) {
 	for _, situation := range slices.Sorted(maps.Keys(tally)) {
 		t.Logf("%9d %s", tally[situation], situation)
 	}
+	if *seedCount >= 1000 {
+		requireEverySituation(t, tally)
+	}
 }
 
-func TestTheStormBringsAboutEverySituation(t *testing.T) {
-	_, tally := playSeeds(1, 300)
-
+// requireEverySituation keeps the seeds from passing because the storm has grown tame.
+func requireEverySituation(t *testing.T, tally simulation.Tally) {
 	for _, situation := range []simulation.Situation{
 		simulation.MissionAccepted, simulation.GoalReceived, simulation.GoalPreempted, simulation.GoalStranded,
 		simulation.CancelTooEarly, simulation.PacketLost, simulation.ServerRestarted, simulation.ServerCutOff,
-		simulation.ClockJumped, simulation.CleanedUp,
+		simulation.ClockJumped, simulation.CleanedUp, simulation.OverlapAsked,
 	} {
-		assert.Positive(t, tally[situation], situation)
+		require.Positive(t, tally[situation], situation)
 	}
 }
 
