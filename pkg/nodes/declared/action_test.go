@@ -86,6 +86,12 @@ func TestPortsFillTheGoal(t *testing.T) {
 	})
 }
 
+func TestAPartWinsOverAWholeThatIsListedAfterIt(t *testing.T) {
+	a := newArm(t)
+	a.start(`<Pick height="0.8"/>`)
+	a.assertGoal(map[string]any{"target.pose.position.x": 1.0, "target.pose.position.z": 0.8})
+}
+
 func TestAnUnusableInputSendsNothing(t *testing.T) {
 	for xml, want := range map[string]string{
 		`<Pick target="{nowhere}"/>`: "port target: {nowhere} is not set",

@@ -29,12 +29,16 @@ func readCondition(e *entry) registration {
 		help = fmt.Sprintf("Succeeds if %s in the latest %s.", yamlnode.Resolve(node).Value, t.typ.Name)
 	}
 	maxAge := e.duration(e.values["max_age"], 0)
+	byPace := e.values["max_age"] == nil && !t.qos.TransientLocal
 	manifest := bt.Manifest{ID: e.id, Kind: bt.KindCondition, Help: e.help(help), Ports: e.ports}
 	return func(r *bt.Registry, env *rosaction.Env) error {
 		return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
 			ports, portsErr := bindOutputs(n, s.outputs)
 			judge, err := test.bind(n)
-			c := &condition{node: n, ports: ports, judge: judge, maxAge: maxAge, link: link[inbox]{topic: t, env: env, open: t.subscribe}}
+			c := &condition{
+				node: n, ports: ports, judge: judge, maxAge: maxAge, byPace: byPace,
+				link: link[inbox]{topic: t, env: env, open: t.subscribe},
+			}
 			return bt.Sync(c), errors.Join(portsErr, err, c.link.bind(n))
 		})
 	}
@@ -70,16 +74,17 @@ func (e *entry) readArguments(message *dynamic.Type) map[string]script.Value {
 // An inbox keeps the latest message of a topic.
 type inbox struct {
 	*ros.Subscription
-	opened   time.Time
-	latest   *dynamic.Value
-	received time.Time // in ROS time
-	silence  error     // the reason to fail with before the first message, made once
+	opened  time.Time
+	latest  *dynamic.Value
+	pace    pace  // in ROS time
+	silence error // the reason to fail with before the first message, made once
 }
 
 func (t topic) subscribe(node *ros.Node, name string) (_ *inbox, err error) {
 	box := &inbox{opened: node.Loop().Now()}
 	box.Subscription, err = ros.Subscribe(node, t.typ, name, t.qos, func(message *dynamic.Value) {
-		box.latest, box.received = message, node.Clock().Now()
+		box.latest = message
+		box.pace.note(node.Clock().Now())
 	})
 	if err != nil {
 		return nil, err
@@ -96,6 +101,7 @@ type condition struct {
 	ports  outputs
 	judge  *judge
 	maxAge time.Duration // 0: any
+	byPace bool          // the topic's pace stands in for maxAge
 }
 
 func (c *condition) Tick() (bt.Status, error) {
@@ -109,14 +115,23 @@ func (c *condition) Tick() (bt.Status, error) {
 	case box.latest == nil:
 		return c.node.Fail(box.silence), nil
 	}
-	if c.maxAge > 0 {
-		// After a simulation restarts, a message from the old run lies in the future.
-		if age := c.link.node.Clock().Now().Sub(box.received).Abs(); age > c.maxAge {
-			return c.node.Fail(fmt.Errorf("the latest message on %s is older than %v", box.Name(), c.maxAge)), nil
-		}
+	if err := c.checkAge(box); err != nil {
+		return c.node.Fail(err), nil
 	}
 	if err := c.ports.write(*box.latest); err != nil {
 		return c.node.Fail(err), nil
 	}
 	return c.judge.verdict(*box.latest), nil
+}
+
+func (c *condition) checkAge(box *inbox) error {
+	limit, advice := c.maxAge, ""
+	if c.byPace {
+		limit, advice = box.pace.maxAge(), ": it was periodic and has stopped (max_age sets another limit)"
+	}
+	// After a simulation restarts, a message from the old run lies in the future.
+	if limit == 0 || c.link.node.Clock().Now().Sub(box.pace.last).Abs() <= limit {
+		return nil
+	}
+	return fmt.Errorf("the latest message on %s is older than %v%s", box.Name(), limit.Round(time.Millisecond), advice)
 }

@@ -1,6 +1,7 @@
 package declared_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -61,4 +62,35 @@ func TestConstantsArgumentsOutputsAndAge(t *testing.T) {
 	rig.Loop.RunFor(2 * time.Second)
 	require.Equal(t, bt.Failure, rig.Tick(lenient))
 	assert.EqualError(t, lenient.Decider().Reason(), "the latest message on /battery_status is older than 2s")
+}
+
+func TestOnlyAStreamGoesStaleByItself(t *testing.T) {
+	const ms, s, never = time.Millisecond, time.Second, time.Hour
+	steady := func(gap time.Duration) []time.Duration { return slices.Repeat([]time.Duration{gap}, 10) }
+	for name, test := range map[string]struct {
+		node  string
+		gaps  []time.Duration // before each message
+		holds time.Duration
+	}{
+		"a sensor":         {`<IsBatteryOK/>`, steady(100 * ms), 5 * s},
+		"a slow sensor":    {`<IsBatteryOK/>`, steady(5 * s), 25 * s},
+		"a lost message":   {`<IsBatteryOK/>`, append(steady(5*s), 10*s), 50 * s},
+		"after an outage":  {`<IsBatteryOK/>`, slices.Concat(steady(s), []time.Duration{never}, steady(s)), 5 * s},
+		"sent a few times": {`<IsBatteryOK/>`, steady(100 * ms)[:9], never},
+		"sent on a change": {`<IsBatteryOK/>`, slices.Repeat([]time.Duration{3 * s, 40 * s}, 10), never},
+		"max_age: 0":       {`<WasBatteryOK/>`, steady(100 * ms), never},
+	} {
+		rig := newRig(t)
+		publish, tree := battery(t, rig), rig.Load(test.node)
+		for _, gap := range test.gaps {
+			rig.Loop.RunFor(gap)
+			publish(sensor_msgs.BatteryState{Percentage: 0.5})
+		}
+		rig.Loop.RunFor(test.holds - 100*ms)
+		assert.Equal(t, bt.Success, rig.Tick(tree), name)
+		if rig.Loop.RunFor(200 * ms); test.holds != never {
+			require.Equal(t, bt.Failure, rig.Tick(tree), name)
+			assert.ErrorContains(t, tree.Decider().Reason(), "was periodic and has stopped", name)
+		}
+	}
 }

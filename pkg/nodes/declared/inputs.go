@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -27,12 +29,19 @@ func (e *entry) readRecipe(section string, initial dynamic.Value) recipe {
 		e.refuseKeys(node)
 	}
 	r := recipe{fixed: initial, inputs: e.readMappings("inputs", initial.Type(), bt.Input)}
+	// A whole is filled before its parts, which it would otherwise overwrite.
+	slices.SortStableFunc(r.inputs, func(a, b mapping) int { return depth(a.path) - depth(b.path) })
 	for _, m := range r.inputs {
 		if m.path.EntersSequence() {
 			e.Errorf(e.values["inputs"], "input %s cannot fill %s, one element of a list: let it fill the whole list", m.port, m.path)
 		}
 	}
 	return r
+}
+
+// depth counts the steps from a message to one of its fields.
+func depth(path dynamic.Path) int {
+	return len(strings.FieldsFunc(path.String(), func(r rune) bool { return r == '.' || r == '[' }))
 }
 
 // A filler is a recipe for one node of a tree.

@@ -8,6 +8,7 @@ Pick:
   goal:
     label: fixed
   inputs:
+    height: {field: target.pose.position.z, optional: true}
     target: {default: "{goal}"}
     via: {optional: true}
     grip: {default: FIRM}
@@ -53,6 +54,12 @@ IsBatteryOK:
   topic: battery_status
   type: sensor_msgs/msg/BatteryState
   condition: percentage > 0.2
+
+WasBatteryOK:
+  topic: battery_status
+  type: sensor_msgs/msg/BatteryState
+  condition: percentage > 0.2
+  max_age: 0
 
 IsCharging:
   topic: battery_status
