@@ -66,7 +66,7 @@ func (x *explanation) headline() {
 	}
 	started := x.run.Started.UTC().Format("2006-01-02 15:04:05 MST")
 	if x.state.End == nil {
-		x.say("%s, started %s, has no end: the recording stops after %s.", subject, started, seconds(x.ended))
+		x.say("%s, started %s, has no end: the last event is at %s.", subject, started, seconds(x.ended))
 		x.say("Either it is still running, or the process or its disk failed.")
 		return
 	}
@@ -145,7 +145,11 @@ func (x *explanation) goals() {
 			open = append(open, fmt.Sprintf("%s (%s)", goal.Server, goal.Stage))
 		}
 	}
-	if len(open) > 0 {
+	switch {
+	case len(open) == 0:
+	case x.state.End != nil && x.state.End.Verdict == "preempted":
+		x.say("Goals left to the next recording: %s", list(open))
+	default:
 		x.say("Goals not ended when the recording stops: %s", list(open))
 	}
 }

@@ -17,6 +17,14 @@ func TestExplainAFailure(t *testing.T) {
 	}, mustRead(t, fixture).Explain())
 }
 
+func TestAPreemptedRunHandsItsGoalsOn(t *testing.T) {
+	f := newFlight(t, t.TempDir(), 0)
+	tree := f.Load(`<Spin/>`)
+	f.Start(tree)
+	f.Runner.Preempt(f.NextRun(tree))
+	assert.Contains(t, mustRead(t, f.land()[0]).Explain(), "Goals left to the next recording: /spin (accepted)")
+}
+
 func TestExplainOtherEndings(t *testing.T) {
 	for name, test := range map[string]struct {
 		tree string
@@ -27,6 +35,9 @@ func TestExplainOtherEndings(t *testing.T) {
 		"a robot that does not stop": {
 			`<Spin/>`, func(f *flight) { f.Spin.StopTime = time.Hour; f.Cancel() },
 			`Goals not ended when the recording stops: /spin \(cancelling\)$`,
+		},
+		"what a failure interrupted": {
+			`<Timeout msec="500"><Spin/></Timeout>`, func(*flight) {}, `Decided by Timeout .*\nRunning at the time: Spin `,
 		},
 		"crash": {`<Spin/>`, func(*flight) {}, `has no end: .*\n.*\nRunning at the time: Spin`},
 		"fault": {`<Script code="a := b"/>`, func(*flight) {}, `faulted after 0.0 s.\nDecided by Script .*\bb\b`},

@@ -37,9 +37,9 @@ func encodeLine[T header | runLine | trace.Event](to io.Writer, line T) error {
 }
 
 // startFile takes over out, which must be new and empty.
-func startFile(out *os.File, run trace.Run, limit int64) (*file, error) {
+func startFile(out *os.File, serial int64, run trace.Run, limit int64) (*file, error) {
 	f := &file{path: out.Name(), out: out}
-	err := errors.Join(encodeLine(&f.unwritten, header{formatName, version}), encodeLine(&f.unwritten, runLine{run}))
+	err := errors.Join(encodeLine(&f.unwritten, header{formatName, version, serial}), encodeLine(&f.unwritten, runLine{run}))
 	f.head, f.size = bytes.Clone(f.unwritten.Bytes()), int64(f.unwritten.Len())
 	f.limit = max(limit, 2*f.size) // a huge tree still gets room for its events
 	if err = errors.Join(err, f.flush()); err != nil {

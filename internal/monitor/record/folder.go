@@ -23,7 +23,7 @@ const (
 )
 
 // ownName matches the names that create gives, and what a crash during a rewrite leaves.
-var ownName = regexp.MustCompile(`^\d{8}T\d{6}\.\d{3}Z-(run|[0-9a-f]{8})(-\d+)?\.jsonl(\.part)?$`)
+var ownName = regexp.MustCompile(`^\d{8}T\d{6}\.\d{3}Z-(run|[0-9a-f]{8})\.jsonl(\.part)?$`)
 
 // A folder keeps the recordings in a directory within a size.
 type folder struct {
@@ -36,6 +36,7 @@ type folder struct {
 type stored struct {
 	path     string
 	size     int64
+	serial   int64
 	modified time.Time
 }
 
@@ -61,36 +62,61 @@ func openFolder(dir string, limit int64) (*folder, error) {
 			f.adopt(filepath.Join(dir, entry.Name()))
 		}
 	}
-	slices.SortStableFunc(f.files, func(a, b stored) int { return a.modified.Compare(b.modified) })
+	slices.SortStableFunc(f.files, func(a, b stored) int { return cmp.Or(cmp.Compare(a.serial, b.serial), a.modified.Compare(b.modified)) })
 	return f, nil
 }
 
 // adopt counts a file towards the limit.
 func (f *folder) adopt(path string) {
-	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && isRecording(path) {
-		file := stored{path: path, size: max(info.Size(), minFileCost), modified: info.ModTime()}
+	if file, ok := inspect(path); ok {
 		f.files = append(f.files, file)
 		f.size += file.size
 	}
 }
 
-func isRecording(path string) bool {
+// inspect reports false for anything but a regular file that starts as a recording does.
+func inspect(path string) (stored, bool) {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return stored{}, false
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return false
+		return stored{}, false
 	}
 	defer file.Close()
-	_, err = readHeader(bufio.NewReaderSize(file, maxHeaderBytes))
-	return err == nil
+	h, err := readHeader(bufio.NewReaderSize(file, maxHeaderBytes))
+	return stored{path: path, size: max(info.Size(), minFileCost), serial: h.Serial, modified: info.ModTime()}, err == nil
+}
+
+func (f *folder) nextSerial() int64 {
+	if len(f.files) == 0 {
+		return 1
+	}
+	return f.files[len(f.files)-1].serial + 1
+}
+
+// forgetRemoved stops counting the files that people have deleted, or renamed to keep them.
+func (f *folder) forgetRemoved() {
+	f.files = slices.DeleteFunc(f.files, func(file stored) bool {
+		_, err := os.Lstat(file.path)
+		if err != nil {
+			f.size -= file.size
+		}
+		return err != nil
+	})
 }
 
 // makeRoom deletes the oldest recordings until that many bytes fit. It spares the newest.
 func (f *folder) makeRoom(bytes int64) error {
+	if f.size+bytes > f.limit {
+		f.forgetRemoved()
+	}
 	var errs []error
 	for len(f.files) > 1 && f.size+bytes > f.limit {
 		oldest := f.files[0]
 		f.files, f.size = f.files[1:], f.size-oldest.size
-		if isRecording(oldest.path) { // still: it may have been moved or replaced
+		if _, ours := inspect(oldest.path); ours { // it may have been replaced
 			errs = append(errs, os.Remove(oldest.path))
 		}
 	}
@@ -102,13 +128,12 @@ func (f *folder) create(run trace.Run) (*os.File, error) {
 	if err := os.MkdirAll(f.dir, 0o755); err != nil { // people clear it by removing it
 		return nil, err
 	}
-	stem := fmt.Sprintf("%s-%.8s", run.Started.UTC().Format("20060102T150405.000Z"), cmp.Or(run.GoalID, "run"))
-	name := stem
-	for attempt := 2; ; attempt++ {
-		file, err := os.OpenFile(filepath.Join(f.dir, name+".jsonl"), os.O_RDWR|os.O_CREATE|os.O_EXCL, filePermissions)
+	// A name that is taken gets a later time. With a counter, "-2" would be no way to rename a file and keep it.
+	for at := run.Started.UTC(); ; at = at.Add(time.Millisecond) {
+		name := fmt.Sprintf("%s-%.8s.jsonl", at.Format("20060102T150405.000Z"), cmp.Or(run.GoalID, "run"))
+		file, err := os.OpenFile(filepath.Join(f.dir, name), os.O_RDWR|os.O_CREATE|os.O_EXCL, filePermissions)
 		if !errors.Is(err, fs.ErrExist) {
 			return file, err
 		}
-		name = fmt.Sprintf("%s-%d", stem, attempt)
 	}
 }

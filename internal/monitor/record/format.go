@@ -28,6 +28,8 @@ var errNotARecording = errors.New("not a bt_navigator recording")
 type header struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
+	// Serial orders the files of a folder. Their times cannot: a robot without a battery for its clock boots in 1970.
+	Serial int64 `json:"serial,omitempty"`
 }
 
 // A runLine is the second line. Each line after it is a trace.Event.
@@ -111,8 +113,9 @@ func (r *lineReader) recording() (*Recording, error) {
 	}
 }
 
-// nextLine decodes the next line that is not blank. A last line that was cut short counts as io.EOF.
-func nextLine[T any](r *lineReader) (value T, err error) {
+// nextLine decodes the next line that is not blank. A last line that was cut short counts as io.EOF,
+// and so do the zeros that a loss of power leaves of a block, even if a later block reached the disk.
+func nextLine[T runLine | trace.Event](r *lineReader) (value T, err error) {
 	for {
 		r.line++
 		line, err := r.in.ReadBytes('\n')
@@ -123,7 +126,7 @@ func nextLine[T any](r *lineReader) (value T, err error) {
 		case string(line) == "\n", string(line) == "\r\n":
 			continue
 		}
-		if err = json.Unmarshal(line, &value); err != nil && cutShort {
+		if err = json.Unmarshal(line, &value); err != nil && (cutShort || bytes.IndexByte(line, 0) >= 0) {
 			return value, io.EOF
 		}
 		return value, err

@@ -33,7 +33,7 @@ func TestEveryMemberOfVersion1IsStillRead(t *testing.T) {
 	for _, path := range []string{fixture, gapFixture} {
 		recording := mustRead(t, path)
 		var again bytes.Buffer
-		require.NoError(t, encodeLine(&again, header{formatName, 1}))
+		require.NoError(t, encodeLine(&again, header{Format: formatName, Version: 1}))
 		require.NoError(t, encodeLine(&again, runLine{recording.Run}))
 		for _, event := range recording.Events {
 			require.NoError(t, encodeLine(&again, event))
@@ -55,6 +55,14 @@ func TestAFileCutAnywhereKeepsItsWholeLines(t *testing.T) {
 			assert.ElementsMatch(t, whole.Events[:strings.Count(cut, "\n")-2], recording.Events)
 		}
 	}
+}
+
+func TestAFileWithALostBlockReadsUpToIt(t *testing.T) {
+	lines := strings.SplitAfter(fixtureText(t), "\n")
+	lines[5] = lines[5][:5] + strings.Repeat("\x00", 4096) + lines[5][9:]
+	recording, err := readText(t, strings.Join(lines, ""))
+	require.NoError(t, err)
+	assert.Equal(t, mustRead(t, fixture).Events[:3], recording.Events)
 }
 
 func TestHarmlessDifferencesReadTheSame(t *testing.T) {

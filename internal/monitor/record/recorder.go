@@ -147,7 +147,7 @@ func (r *recorder) record(journal *trace.Journal) error {
 	if err != nil {
 		return err
 	}
-	f, err := startFile(out, journal.Run(), r.fileLimit)
+	f, err := startFile(out, r.folder.nextSerial(), journal.Run(), r.fileLimit)
 	if err != nil {
 		return err
 	}

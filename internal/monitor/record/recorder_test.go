@@ -152,16 +152,13 @@ func TestOnlyOurOldestFilesAreDeleted(t *testing.T) {
 		write("the-crash.jsonl", ours),
 		write("19600101T000000.000Z-run.jsonl", []byte("{\"format\":\"other\",\"version\":1}\n")),
 		filepath.Join(dir, "19600101T000001.000Z-run.jsonl"),
+		write("19600101T000001.000Z-run-1.jsonl", ours),
 	}
 	require.NoError(t, os.Symlink(foreign[1], foreign[3]))
 	old := []string{write("19600101T000002.000Z-run.jsonl", ours), write("19600101T000002.000Z-run.jsonl.part", ours)}
 
 	f := newFlight(t, dir, limit)
-	tree := f.Load(`<AlwaysSuccess/>`)
-	for range 20 {
-		f.Start(tree)
-	}
-	files := f.land()
+	files := f.succeed(20)
 
 	assert.Subset(t, files, foreign)
 	assert.NoFileExists(t, old[0])
@@ -170,6 +167,37 @@ func TestOnlyOurOldestFilesAreDeleted(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, kept, 14, "16 blocks, less the room for a whole file and its rewrite, and then the newest")
 	assert.Equal(t, "to room 20", mustRead(t, kept[len(kept)-1]).Run.Goal)
+}
+
+// succeed records that many short goals, and returns the folder's files.
+func (f *flight) succeed(goals int) []string {
+	tree := f.Load(`<AlwaysSuccess/>`)
+	for range goals {
+		f.Start(tree)
+	}
+	return f.land()
+}
+
+func TestAClockThatStepsBackDoesNotCostTheNewestFiles(t *testing.T) {
+	const limit = 64 << 10 // holds 14
+	dir := t.TempDir()
+	before := newFlight(t, dir, limit).succeed(14)
+	for _, path := range before[12:] {
+		require.NoError(t, os.Chtimes(path, time.Time{}, time.Unix(60, 0)))
+	}
+	rebooted := newFlight(t, dir, limit)
+	rebooted.Loop.RunFor(time.Millisecond) // for other names
+	assert.Subset(t, rebooted.succeed(2), before[2:])
+	assert.NoFileExists(t, before[1])
+}
+
+func TestFilesThatWereTakenAwayMakeRoom(t *testing.T) {
+	f := newFlight(t, t.TempDir(), 64<<10)
+	before := f.succeed(14)
+	for _, path := range before[10:] {
+		require.NoError(t, os.Remove(path))
+	}
+	assert.Subset(t, f.succeed(4), before[:10])
 }
 
 func TestAStalledDiskLosesDetailBeforeEndings(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 )
 
 // maxText bounds a reason or an attribute, in bytes.
@@ -50,8 +51,7 @@ func summarize(value any) string {
 }
 
 func summarizePose(pose geometry_msgs.PoseStamped) string {
-	p, q := pose.Pose.Position, pose.Pose.Orientation
-	yaw := math.Atan2(2*(q.W*q.Z+q.X*q.Y), q.W*q.W+q.X*q.X-q.Y*q.Y-q.Z*q.Z)
+	p, yaw := pose.Pose.Position, tf.Yaw(pose.Pose.Orientation)
 	text := fmt.Sprintf("(%.2f, %.2f) %.0f°", p.X, p.Y, yaw*180/math.Pi)
 	if frame := pose.Header.FrameID; frame != "" {
 		text += " in " + bt.Summarize(frame)

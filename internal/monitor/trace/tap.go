@@ -32,6 +32,7 @@ type Tap struct {
 	ended   bool
 	changes []Change // since the last event
 	halted  []int    // leaves, since the last tick
+	cut     []int    // leaves that the last tick halted
 	live    []Goal
 	boards  sampler
 	sampled time.Time
@@ -91,7 +92,7 @@ func (t *Tap) changed(n *bt.Node, from, to bt.Status) {
 
 // Ticked implements runner.Watcher.
 func (t *Tap) Ticked() {
-	t.halted = t.halted[:0]
+	t.cut, t.halted = t.halted, t.cut[:0]
 	var writes []Write
 	if now := t.clock.Now(); now.Sub(t.sampled) >= samplePeriod {
 		t.journal.micros.Store(now.Sub(t.started).Microseconds())
@@ -106,6 +107,9 @@ func (t *Tap) Ticked() {
 func (t *Tap) RunEnded(outcome runner.Outcome) {
 	t.unobserve()
 	end := &End{Verdict: outcome.Verdict.String(), Reason: reasonText(outcome.Reason), Running: slices.Clone(t.halted)}
+	if outcome.Verdict == runner.Failed { // as by a timeout or a guard, which halts them within the tick
+		end.Running = append(end.Running, t.cut...)
+	}
 	if outcome.Node != nil {
 		end.Node = outcome.Node.UID()
 	}
@@ -114,6 +118,7 @@ func (t *Tap) RunEnded(outcome runner.Outcome) {
 			end.Running = append(end.Running, n.UID())
 		}
 	}
+	end.Running = slices.Compact(slices.Sorted(slices.Values(end.Running)))
 	t.append(Event{Writes: t.boards.sample(), End: end})
 	t.ended, t.halted = true, t.halted[:0]
 	t.closeIfSettled()
