@@ -87,11 +87,11 @@ func (s *socket) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	defer func() { _ = recover() }() // zmq4 panics on some malformed handshakes, and the navigator must go on
-	if conn.SetDeadline(time.Now().Add(patience)) != nil {
+	if conn.SetReadDeadline(time.Now().Add(patience)) != nil {
 		return
 	}
 	peer, err := zmq4.Open(newBoundedConn(conn), null.Security(), s.kind, nil, false, nil)
-	if err != nil || conn.SetDeadline(time.Time{}) != nil {
+	if err != nil || conn.SetReadDeadline(time.Time{}) != nil {
 		return
 	}
 	for {
@@ -105,7 +105,7 @@ func (s *socket) serve(ctx context.Context, conn net.Conn) {
 			continue
 		}
 		reply := slices.Concat(request.Frames[:body], s.answer(ctx, request.Frames[body:]))
-		if conn.SetWriteDeadline(time.Now().Add(patience)) != nil || peer.SendMsg(zmq4.NewMsgFrom(reply...)) != nil {
+		if peer.SendMsg(zmq4.NewMsgFrom(reply...)) != nil {
 			return
 		}
 	}
@@ -134,6 +134,14 @@ func (c *boundedConn) Read(p []byte) (int, error) {
 	n, err := c.in.Read(p[:min(len(p), c.left)])
 	c.left -= n
 	return n, err
+}
+
+// Write gives each write its own deadline, including zmq4's answers to an idle client's heartbeats.
+func (c *boundedConn) Write(p []byte) (int, error) {
+	if err := c.SetWriteDeadline(time.Now().Add(patience)); err != nil {
+		return 0, err
+	}
+	return c.Conn.Write(p)
 }
 
 func (c *boundedConn) startFrame() error {
