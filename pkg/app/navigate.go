@@ -15,7 +15,7 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	sets, err := a.nodeSets()
+	sets, err := a.compiledNodeSets()
 	if err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 		return err
 	}
 	nav, err := navigator.New(navigator.Config{
-		Node: node, NodeSets: sets, LoadPlugin: a.loadPlugin, Getenv: a.getenv, Files: a.files(),
+		Node: node, NodeSets: sets, NodeFiles: a.flags.nodeFiles, LoadPlugin: a.loadPlugin, Getenv: a.getenv, Files: a.files(),
 		Watchers: append(a.monitors.forNavigator(), a.config.Watchers...),
 	})
 	if err != nil {

@@ -82,15 +82,6 @@ func (a *app) files() btxml.Options {
 	return btxml.Options{PackageDir: btxml.AmentPackageDir(a.getenv("AMENT_PREFIX_PATH"))}
 }
 
-// nodeSets returns the linked node sets, and those that flags add.
-func (a *app) nodeSets() ([]rosaction.NodeSet, error) {
-	sets, err := a.compiledNodeSets()
-	if err != nil {
-		return nil, err
-	}
-	return append(sets, declared.LoadWith(a.getenv, a.flags.nodeFiles...)), nil
-}
-
 // compiledNodeSets returns the node sets that are written in Go: those linked in, and plugins.
 func (a *app) compiledNodeSets() ([]rosaction.NodeSet, error) {
 	sets := slices.Clone(a.config.NodeSets)
@@ -127,11 +118,11 @@ func (a *app) toolkit(env *rosaction.Env) (*toolkit, error) {
 	if err != nil {
 		return nil, err
 	}
-	sets, err := a.nodeSets()
+	sets, err := a.compiledNodeSets()
 	if err != nil {
 		return nil, err
 	}
-	registry, err := navigator.NewRegistry(env, sets)
+	registry, err := navigator.NewRegistry(env, append(sets, declared.LoadWith(a.getenv, a.flags.nodeFiles...)))
 	if err != nil {
 		return nil, err
 	}

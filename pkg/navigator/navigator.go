@@ -21,6 +21,8 @@ import (
 type Config struct {
 	Node     *ros.Node
 	NodeSets []rosaction.NodeSet
+	// NodeFiles declare nodes, beside those of the parameter node_files.
+	NodeFiles []string
 	// LoadPlugin returns the node set for an entry of plugin_lib_names that is
 	// not one of Nav2's own libraries. If it is nil, such an entry is an error.
 	LoadPlugin func(name string) (rosaction.NodeSet, error)

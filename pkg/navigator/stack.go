@@ -76,7 +76,7 @@ func (s *stack) newRegistry(config Config) (*bt.Registry, error) {
 		}
 		sets = append(sets, set)
 	}
-	return NewRegistry(s.env, append(sets, declared.LoadWith(config.Getenv, s.params.nodeFiles...)))
+	return NewRegistry(s.env, append(sets, declared.LoadWith(config.Getenv, slices.Concat(config.NodeFiles, s.params.nodeFiles)...)))
 }
 
 func (s *stack) addLane(params laneParameters, library *library) error {

@@ -14,7 +14,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
-	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
 // An order follows the expected calls through the actual ones, which may have others in between.
@@ -102,14 +101,15 @@ func (t *trial) treeNodes() []*bt.Node {
 
 func (j *judge) ending() {
 	e, end := j.expect, j.trial.ending
-	actual := end.result + " at " + seconds(j.endedAt)
-	if reason := cmp.Or(end.reason, j.outcome.Explain()); reason != "" {
-		actual += ": " + reason
+	reason := cmp.Or(end.reason, j.outcome.Explain())
+	if reason != "" {
+		reason = ": " + reason
 	}
-	j.history.note("result: %s", end.result)
+	actual := end.result + " at " + seconds(j.endedAt) + reason
+	j.history.note("result: %s%s", end.result, reason)
 	switch {
-	case j.outcome.Verdict == runner.Faulted: // never what a failure was meant to test
-		j.fail(e.result, "no node to fault", j.outcome.Explain())
+	case j.fault != "": // never what a failure was meant to test
+		j.fail(e.result, "no node to fault", j.fault)
 	case j.tree == nil && end.result == failure:
 		j.fail(e.result, "the navigator to run the tree", actual)
 	case e.result != nil && flow(e.result) != end.result:

@@ -69,8 +69,8 @@ func (t *trial) checkKeys(pairs []yamlnode.Pair, known []string) {
 	}
 }
 
-// keyNames returns what may be a key of the tree: those of its ports, the words
-// in its other attributes, such as scripts, and what others than the scenario wrote.
+// keyNames returns what may be a key of the main blackboard: those that ports and scripts lead to,
+// the words in the attributes of its own nodes, and what others than the scenario wrote.
 func (t *trial) keyNames() (names []string) {
 	if t.tree == nil {
 		return nil
@@ -81,11 +81,10 @@ func (t *trial) keyNames() (names []string) {
 			names = slices.DeleteFunc(names, func(name string) bool { return name == pair.Name })
 		}
 	}
+	names = append(names, t.keys...)
 	for _, n := range t.tree.Nodes() {
-		for _, port := range n.Ports() {
-			if port.Key != "" {
-				names = append(names, strings.TrimPrefix(port.Key, "@"))
-			}
+		if n.Blackboard() != t.tree.Blackboard() { // a subtree's own keys are out of a scenario's reach
+			continue
 		}
 		for _, attr := range n.Plan().Element.Attrs {
 			if attr.Name != "name" && attr.Name != "ID" {

@@ -51,7 +51,7 @@ func (w *world) pattern(message *dynamic.Type, path string, key, n *yaml.Node) (
 		}
 		return p
 	case isKind(n, yaml.SequenceNode) && goType == reflect.TypeFor[geometry_msgs.PoseStamped]():
-		return pattern{{at, differsFromPose(r.pose(n))}}
+		return pattern{{at, differsFromPose(r.pose(n), w.robot.settings.GlobalFrame)}}
 	case isKind(n, yaml.SequenceNode) && (goType.Kind() == reflect.Slice || goType.Kind() == reflect.Array):
 		items, _ := r.List(n, "a list")
 		p = pattern{{at, func(got dynamic.Value) (string, bool) {
@@ -81,17 +81,20 @@ func differsFrom(want dynamic.Value) func(dynamic.Value) (string, bool) {
 	}
 }
 
-func differsFromPose(want pose) func(dynamic.Value) (string, bool) {
+func differsFromPose(want pose, frame string) func(dynamic.Value) (string, bool) {
 	return func(value dynamic.Value) (string, bool) {
 		stamped, _ := value.Interface().(geometry_msgs.PoseStamped)
 		got := poseOf(stamped)
+		if stamped.Header.FrameID != frame {
+			return fmt.Sprintf("%v in the frame %q", got, stamped.Header.FrameID), true
+		}
 		same := got.distance(want) <= poseTolerance && math.Abs(math.Remainder(got.yaw-want.yaw, 2*math.Pi)) <= poseTolerance
 		return got.String(), !same
 	}
 }
 
 func near(a, b float64) bool {
-	return a == b || math.IsNaN(a) && math.IsNaN(b) || math.Abs(a-b) <= tolerance*max(1, min(math.Abs(a), math.Abs(b)))
+	return a == b || math.IsNaN(a) && math.IsNaN(b) || math.Abs(a-b)/max(1, min(math.Abs(a), math.Abs(b))) <= tolerance
 }
 
 // mismatch returns the fields of a message that are not as expected, or "".

@@ -2,6 +2,7 @@ package scenario_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -104,6 +105,14 @@ func TestFailuresShowExpectedAgainstActual(t *testing.T) {
 		{"expect: success, at: {5s: cancel}", "", "the tree to be running at 5s, when this happens", "success at 4.05s"},
 		{"expect: failure", `<Script code="a := b"/>`, "no node to fault", "t.xml:2:1"},
 		{"expect: success, servers: {spin: hang}", `<Inverter><Spin name="turn"/></Inverter>`, "the tree to end within 10m0s", `it is still running Spin "turn" (t.xml:2:11)`},
+		{
+			"expect: success, goal: [1, 0], at: {1s: {goal: [2, 0], blackboard: {b: 1}}}", `<Script code="a := b"/>`,
+			"no node to fault", "t.xml:2:1",
+		},
+		{
+			"expect: {calls: [navigate_to_pose: {pose: [1, 0]}]}", `<NavigateToPose goal="0;base_link;1;0;0;0;0;0;1"/>`,
+			"the call navigate_to_pose with {pose: [1, 0]}", `pose: [1, 0, 0] in the frame "base_link"`,
+		},
 		{"expect: success", "<Leak/>", "no goal to outlive the tree", "spin still has one"},
 		{"expect: success, timeout: 1s", "<Restless/>", "the tree to end within 1s", "it is still running Restless"},
 	} {
@@ -208,6 +217,28 @@ func TestOtherTrees(t *testing.T) {
 	}
 }
 
+func TestOnlyKeysOfTheMainBlackboardCanBeNamed(t *testing.T) {
+	const tree = `<root BTCPP_format="4" main_tree_to_execute="T">
+		<BehaviorTree ID="T"><SubTree ID="S" _autoremap="%v"/></BehaviorTree>
+		<BehaviorTree ID="S"><Script code="alarm := 1"/></BehaviorTree></root>`
+	inFolder(t, "tree: t.xml\nscenarios: {it: {expect: {blackboard: {alarm: null}}}}", "")
+	for shared, want := range map[bool]string{false: `the tree has no key "alarm"`, true: "{alarm} to have no value"} {
+		require.NoError(t, os.WriteFile("t.xml", fmt.Appendf(nil, tree, shared), 0o600))
+		scenarios, err := config().Load("s.yaml")
+		require.NoError(t, err)
+		assert.ErrorContains(t, scenarios[0].Run().Err(), want)
+	}
+}
+
+func TestANodeFileMayAlsoBeInTheParameters(t *testing.T) {
+	nodes, err := filepath.Abs("testdata/nodes.yaml")
+	require.NoError(t, err)
+	keys := fmt.Sprintf("nodes: %q, parameters: {node_files: [%[1]q]}, expect: success", nodes)
+	for _, node := range []string{"", "<AlwaysSuccess/>"} { // in the navigator, and on its own
+		assert.NoError(t, run(t, keys, node).Err())
+	}
+}
+
 func TestTheDistributionComesFromTheFlagThenTheFileThenTheEnvironment(t *testing.T) {
 	inFolder(t, "goal: [1, 0]\nscenarios: {a: {expect: success}, b: {expect: success, distro: kilted}}", "")
 	distros := func(c scenario.Config) []distro.Distro {
@@ -228,6 +259,18 @@ func TestTheTimelineFoldsReplanning(t *testing.T) {
 		"    1.05s  compute_path_to_pose: succeeded, update follow_path  (3 times, until 3.20s)",
 		"    4.05s  (result: success)",
 	}, run(t, "expect: success", "").Timeline)
+}
+
+func TestTheTimelineSaysWhyTheTreeFailed(t *testing.T) {
+	timeline := run(t, "expect: failure, servers: {spin: reject}", "<Spin/>").Timeline
+	assert.Contains(t, timeline[len(timeline)-1], "(result: failure: Spin (t.xml:2:1) failed: /spin rejected the goal")
+}
+
+func TestAVanishedServerIsNoticedWhenTheManualSays(t *testing.T) {
+	for after, result := range map[string]string{"500ms": "10.5s", "30s": "36s..37s"} {
+		keys := fmt.Sprintf("servers: {spin: {vanish: true, after: %s}}, expect: {result: failure, time: %s}", after, result)
+		assert.NoError(t, run(t, keys, "<Spin/>").Err())
+	}
 }
 
 func TestTheManualsExamplePasses(t *testing.T) {

@@ -30,10 +30,6 @@ type ending struct {
 	reason string
 }
 
-func (t *trial) nodeSets() []rosaction.NodeSet {
-	return append(slices.Clone(t.config.NodeSets), declared.LoadWith(t.config.getenv, t.nodeFiles...))
-}
-
 func (t *trial) files() btxml.Options {
 	return btxml.Options{PackageDir: btxml.AmentPackageDir(t.config.getenv("AMENT_PREFIX_PATH"))}
 }
@@ -55,7 +51,8 @@ func (g *goal) action() string {
 func newNavigation(t *trial) (_ subject, err error) {
 	n := &navigation{trial: t}
 	n.navigator, err = navigator.New(navigator.Config{
-		Node: t.tested, NodeSets: t.nodeSets(), LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.files(),
+		Node: t.tested, NodeSets: t.config.NodeSets, NodeFiles: t.nodeFiles,
+		LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.files(),
 		Watchers: []navigator.WatcherFactory{func(navigator.Host) (runner.Watcher, error) { return t, nil }},
 		Only:     t.events[0].goal.action(),
 	})
@@ -136,7 +133,8 @@ func newSolo(t *trial) (subject, error) {
 	if err != nil {
 		return s, err
 	}
-	registry, err := navigator.NewRegistry(s.env, append(t.nodeSets(), declared.LoadWith(t.config.getenv, nodeFiles...)))
+	declaredNodes := declared.LoadWith(t.config.getenv, slices.Concat(t.nodeFiles, nodeFiles)...)
+	registry, err := navigator.NewRegistry(s.env, append(slices.Clip(t.config.NodeSets), declaredNodes))
 	if err != nil {
 		return s, err
 	}

@@ -38,8 +38,10 @@ type trial struct {
 	threaded []*bt.Node
 	realTime time.Duration // spent on them
 	reached  map[*bt.Node]bool
-	outcome  runner.Outcome
-	ending   *ending // of the latest goal; nil while that runs
+	keys     []string       // that the main blackboard knew of before the scenario wrote to it
+	outcome  runner.Outcome // of the latest run
+	fault    string         // the first of any run
+	ending   *ending        // of the latest goal; nil while that runs
 	endedAt  time.Duration
 }
 
@@ -214,7 +216,7 @@ func (t *trial) RunStarted(run runner.Run) {
 	if t.tree == run.Tree {
 		return
 	}
-	t.tree = run.Tree
+	t.tree, t.keys = run.Tree, run.Tree.KnownKeys()
 	t.threaded = slices.DeleteFunc(slices.Clone(t.tree.Nodes()), func(n *bt.Node) bool { return !n.Threaded() })
 	t.tree.Observe(func(n *bt.Node, _, _ bt.Status) { t.reached[n] = true })
 	t.write(t.unwritten)
@@ -229,7 +231,12 @@ func (t *trial) Ticked() {
 	}
 }
 
-func (t *trial) RunEnded(outcome runner.Outcome) { t.outcome = outcome }
+func (t *trial) RunEnded(outcome runner.Outcome) {
+	t.outcome = outcome
+	if outcome.Verdict == runner.Faulted && t.fault == "" {
+		t.fault = outcome.Explain()
+	}
+}
 
 func (t *trial) close() error {
 	var err error
