@@ -5,6 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,15 +30,31 @@ const (
 
 // monitorFlags ask for ways to watch a tree. A flag wins over the parameter that does the same.
 type monitorFlags struct {
-	web, groot     address
-	recordDir      string
-	recordLimitMiB uint32
+	web, groot  address
+	recordDir   string
+	recordLimit mebibytes
 }
+
+// mebibytes are a flag's size. The flag refuses 0, which people write to mean no limit.
+type mebibytes int
+
+func (m *mebibytes) Set(text string) error {
+	size, err := strconv.ParseInt(text, 10, 32)
+	if err != nil || size < 1 {
+		return fmt.Errorf("write a number of MiB from 1 to %d", math.MaxInt32)
+	}
+	*m = mebibytes(size)
+	return nil
+}
+
+func (m *mebibytes) String() string { return strconv.Itoa(int(*m)) }
+
+func (*mebibytes) Type() string { return "MiB" }
 
 func (f *monitorFlags) add(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.web, "web", "serve the live view on `[HOST:]PORT`; on loopback without a host")
 	cmd.Flags().StringVar(&f.recordDir, "record", "", "keep a recording of each goal in `FOLDER`")
-	cmd.Flags().Uint32Var(&f.recordLimitMiB, "record-limit", 0,
+	cmd.Flags().Var(&f.recordLimit, "record-limit",
 		fmt.Sprintf("delete the oldest recordings beyond this many `MIB` (default %d)", record.DefaultLimit>>20))
 }
 
@@ -79,9 +99,26 @@ func (f *monitorFlags) openRecorder(host navigator.Host) (runner.Watcher, error)
 	if p.err != nil || dir == "" {
 		return nil, p.err
 	}
+	dir, err := expandHome(dir)
+	if err != nil {
+		return nil, err
+	}
 	return record.Open(record.Config{
-		Dir: dir, Limit: cmp.Or(int64(f.recordLimitMiB), int64(limit)) << 20, Loop: host.Loop, Env: host.Env, Log: host.Log,
+		Dir: dir, Limit: cmp.Or(int64(f.recordLimit), int64(limit)) << 20, Loop: host.Loop, Env: host.Env, Log: host.Log,
 	})
+}
+
+// expandHome does what no shell has done for a parameter file. A folder named "~" would be dangerous to remove.
+func expandHome(path string) (string, error) {
+	first, rest, _ := strings.Cut(path, "/")
+	if first != "~" {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot record in %s: %w", path, err)
+	}
+	return filepath.Join(home, rest), nil
 }
 
 func (f *monitorFlags) openGroot(host navigator.Host) (runner.Watcher, error) {

@@ -88,6 +88,21 @@ func TestBadMonitorParameters(t *testing.T) {
 	}
 }
 
+func TestARecordLimitOfZeroIsNotTakenForTheDefault(t *testing.T) {
+	got := execute(t, "run", treeFile(t, `<AlwaysSuccess/>`), "--record", t.TempDir(), "--record-limit", "0")
+	assert.Equal(t, 2, got.status)
+	assert.Contains(t, got.stderr, "a number of MiB from 1")
+}
+
+func TestATildeIsTheHomeFolder(t *testing.T) {
+	home, tree := t.TempDir(), treeFile(t, `<AlwaysSuccess/>`)
+	t.Setenv("HOME", home)
+	t.Chdir(t.TempDir())
+	require.Zero(t, execute(t, "run", tree, "--record=~/flights").status)
+	assert.DirExists(t, filepath.Join(home, "flights"))
+	assert.NoDirExists(t, "~")
+}
+
 func TestAddresses(t *testing.T) {
 	for text, want := range map[string]string{
 		"8080": "127.0.0.1:8080", ":8080": "127.0.0.1:8080", "0.0.0.0:80": "0.0.0.0:80", "[::1]:0": "[::1]:0",

@@ -20,7 +20,7 @@ func (a *app) replayCommand() *cobra.Command {
 		Long: "replay serves a file from --record in the web view, until Ctrl-C.\n" +
 			"With --explain it prints why the goal ended as it did, and exits.",
 		Example: "  bt_navigator replay --explain flights/20261231T101500.000Z-5f3a9c1e.jsonl",
-		Args:    cobra.ExactArgs(1),
+		Args:    needsFiles(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			recording, err := record.ReadFile(args[0])
 			if err != nil {

@@ -2,9 +2,11 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -31,7 +33,7 @@ func (a *app) testCommand() *cobra.Command {
 		Long: "Test runs the scenarios of each file with no ROS, and lists the nodes that none reached.\n" +
 			"It exits with 0 if all pass, 1 if one fails, and 2 if a scenario or its tree is in error.",
 		Example: "  bt_navigator test patrol.test.yaml --junit report.xml",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    needsFiles(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			return a.test(cmd.OutOrStdout(), files, options)
 		},
@@ -73,16 +75,22 @@ func (a *app) test(out io.Writer, files []string, options testOptions) error {
 		return fmt.Errorf("no scenario has %q in its name", options.filter)
 	}
 	status := summarize(out, results)
-	if options.junit != "" {
-		var report bytes.Buffer
-		if err := scenario.WriteJUnit(&report, results); err != nil {
-			return err
-		}
-		if err := os.WriteFile(options.junit, report.Bytes(), 0o666); err != nil { //nolint:gosec // CI must read it, and the umask applies
-			return err
-		}
+	if options.junit == "" {
+		return status
 	}
-	return status
+	return cmp.Or(writeReport(options.junit, results), status)
+}
+
+//nolint:gosec // CI must read it, and the umask applies
+func writeReport(path string, results []*scenario.Result) error {
+	var report bytes.Buffer
+	if err := scenario.WriteJUnit(&report, results); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, report.Bytes(), 0o666)
 }
 
 // checkReportPath keeps "--junit *.yaml", or a slip to a tree's name, from overwriting the user's work.

@@ -55,10 +55,10 @@ func TestTestSelectsScenarios(t *testing.T) {
 func TestTestWritesJUnitEvenIfAFileIsBad(t *testing.T) {
 	inScenarioFolder(t)
 	for range 2 { // the second run replaces the report
-		assert.Equal(t, 2, execute(t, "test", "missing.yaml", "turn.yaml", "--junit", "report.xml").status)
+		assert.Equal(t, 2, execute(t, "test", "missing.yaml", "turn.yaml", "--junit", "build/report.xml").status)
 	}
 	report := etree.NewDocument()
-	require.NoError(t, report.ReadFromFile("report.xml"))
+	require.NoError(t, report.ReadFromFile("build/report.xml"))
 	assert.NotNil(t, report.FindElement("/testsuites[@tests='3'][@failures='1'][@errors='1']"))
 	assert.Contains(t, report.FindElement("//testsuite[@name='missing.yaml']/testcase/error").Text(), "no such file")
 	assert.Contains(t, report.FindElement("//testcase[@line='5']/failure").Text(), "expected: failure")
