@@ -93,6 +93,8 @@ func (r *reach) run(n *bt.PlanNode) endings {
 		return succeeds
 	case id == "AlwaysFailure":
 		return fails
+	case id == "ScriptCondition":
+		return verdict(n)
 	case len(n.Children) == 0:
 		return succeeds | fails // a leaf is skipped by its conditions, not by its own choice
 	case n.Manifest.Kind == bt.KindControl:
@@ -101,6 +103,18 @@ func (r *reach) run(n *bt.PlanNode) endings {
 		return r.decorator(n, n.Children[0])
 	}
 	return r.visitAll(n.Children)
+}
+
+// verdict returns how a ScriptCondition may end.
+func verdict(n *bt.PlanNode) endings {
+	code, _ := literal(n, "code")
+	switch holds, known := constant(code); {
+	case !known:
+		return succeeds | fails
+	case holds:
+		return succeeds
+	}
+	return fails
 }
 
 func (r *reach) visitAll(nodes []*bt.PlanNode) endings {

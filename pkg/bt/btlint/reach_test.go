@@ -46,3 +46,9 @@ func TestReachableNodes(t *testing.T) {
 		assert.Empty(t, lint(t, bt.Format4, tree, "<A/>"), tree)
 	}
 }
+
+func TestAConstantScriptConditionShutsOutWhatFollows(t *testing.T) {
+	assert.Equal(t, "A can never run: the ScriptCondition on line 1 never succeeds",
+		lint(t, bt.Format4, `<Sequence><ScriptCondition code="1 > 2"/><A/></Sequence>`, "<B/>"))
+	assert.Empty(t, lint(t, bt.Format4, `<Fallback><ScriptCondition code="goal"/><ScriptCondition code="false"/><A/></Fallback>`, "<B/>"))
+}
