@@ -65,7 +65,7 @@ func (p *Participant) NewWriter(config EndpointConfig) (*Writer, error) {
 	defer strs.free()
 	var guid C.shim_guid
 	var failure *C.char
-	handle := C.shim_writer_new(p.handle, config.toC(&strs), &guid, &failure)
+	handle := C.shim_writer_new(p.handle, config.toC(&strs), &guid, &failure) //nolint:gocritic // in the code that cgo generates
 	if handle == nil {
 		return nil, errors.New(C.GoString(failure))
 	}
@@ -104,7 +104,7 @@ func (p *Participant) NewReader(config EndpointConfig) (*Reader, error) {
 	defer strs.free()
 	var guid C.shim_guid
 	var failure *C.char
-	handle := C.shim_reader_new(p.handle, config.toC(&strs), &guid, &failure)
+	handle := C.shim_reader_new(p.handle, config.toC(&strs), &guid, &failure) //nolint:gocritic // in the code that cgo generates
 	if handle == nil {
 		return nil, errors.New(C.GoString(failure))
 	}

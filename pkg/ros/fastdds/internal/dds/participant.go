@@ -72,7 +72,7 @@ func NewParticipant(config ParticipantConfig, wake int) (*Participant, error) {
 	}
 	var guid C.shim_guid
 	var failure *C.char
-	handle := C.shim_participant_new(&c, &guid, &failure)
+	handle := C.shim_participant_new(&c, &guid, &failure) //nolint:gocritic // in the code that cgo generates
 	if handle == nil {
 		return nil, errors.New(C.GoString(failure))
 	}
