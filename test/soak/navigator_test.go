@@ -43,7 +43,8 @@ func TestMain(m *testing.M) {
 
 // A sample is what the navigator holds at one time.
 type sample struct {
-	residentKiB, threads, files  int // as Linux sees the process
+	// residentKiB leaves out mapped files, whose pages the kernel drops at will, which could hide a leak.
+	residentKiB, threads, files  int
 	goroutines, endpoints, calls int // zero for another binary
 }
 
@@ -92,7 +93,7 @@ func (n *navigator) sample() (s sample) {
 	}
 	files, err := os.ReadDir(dir + "fd")
 	require.NoError(n.t, err)
-	s.residentKiB, s.threads, s.files = field("VmRSS"), field("Threads"), len(files)
+	s.residentKiB, s.threads, s.files = field("RssAnon")+field("RssShmem"), field("Threads"), len(files)
 	if n.questions != nil {
 		_, err = fmt.Fprintln(n.questions)
 		require.NoError(n.t, err)
