@@ -24,6 +24,7 @@ func parseRoot(file string, data []byte, items *int) (*Element, *Diagnostic) {
 		return nil, problem
 	}
 	doc := etree.NewDocument()
+	doc.ReadSettings.PreserveDuplicateAttrs = true // the scanner has refused those, so etree need not look
 	if err := doc.ReadFromBytes(s.mended); err != nil {
 		return nil, &Diagnostic{Pos: Pos{File: file}, Message: "not well-formed XML"}
 	}

@@ -43,16 +43,15 @@ func (b *binary) eval(env Env) (Value, error) {
 }
 
 func calculate(operator byte, left, right Value) (Value, error) {
-	if left.kind == KindString || right.kind == KindString {
-		return join(operator, left, right)
-	}
-	l, err := left.Float()
-	if err != nil {
-		return Value{}, err
-	}
-	r, err := right.Float()
-	if err != nil {
-		return Value{}, err
+	l, leftOK := left.exact()
+	r, rightOK := right.exact()
+	if !leftOK || !rightOK {
+		if left.kind == KindString || right.kind == KindString {
+			return join(operator, left, right)
+		}
+		_, leftErr := left.Float()
+		_, rightErr := right.Float()
+		return Value{}, cmp.Or(leftErr, rightErr)
 	}
 	switch operator {
 	case '+':
@@ -175,7 +174,11 @@ func (c *comparison) eval(env Env) (Value, error) {
 		if err != nil {
 			return Value{}, err
 		}
-		a, b, err := c.onOneScale(left, right)
+		a, leftOK := left.exact()
+		b, rightOK := right.exact()
+		if !leftOK || !rightOK {
+			a, b, err = c.onOneScale(left, right)
+		}
 		if err != nil || !link.relation.holds(a, b) {
 			return truth(false), err
 		}

@@ -68,20 +68,21 @@ func (v Value) Source() (variable int, ok bool) { return int(v.source) - 1, v.so
 
 // Float returns a number as a float64. An integer that would lose digits is an error.
 func (v Value) Float() (float64, error) {
-	if v.kind == KindFloat {
-		return math.Float64frombits(v.bits), nil
-	}
-	return v.integerAsFloat()
-}
-
-func (v Value) integerAsFloat() (float64, error) {
-	switch i := int64(v.bits); {
-	case v.kind == KindInt && i >= -maxExact && i <= maxExact, v.kind == KindUint && v.bits <= maxExact:
-		return float64(i), nil
+	switch f, ok := v.exact(); {
+	case ok:
+		return f, nil
 	case v.IsNumber():
 		return 0, fmt.Errorf("%v is too large to be used as a real number", v)
 	}
 	return 0, v.isNot("a number")
+}
+
+// exact is Float without the error, which makes it small enough to be inlined.
+func (v Value) exact() (f float64, ok bool) {
+	if v.kind == KindFloat {
+		return math.Float64frombits(v.bits), true
+	}
+	return float64(int64(v.bits)), v.kind == KindInt && v.bits+maxExact <= 2*maxExact || v.kind == KindUint && v.bits <= maxExact
 }
 
 // Int returns a whole number as an int64.
