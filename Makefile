@@ -62,7 +62,7 @@ lint: deps
 
 ## bench: the engine's benchmarks
 bench:
-	$(GO) test -bench . -benchmem ./test/bench
+	$(GO) test -run - -bench . -benchmem ./test/bench
 
 ## docs: the node reference, from the registry
 docs: deps
