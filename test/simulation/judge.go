@@ -36,6 +36,13 @@ type origin struct {
 	sent time.Time
 }
 
+// A cancelRequest is one of the operator's that the network will deliver.
+type cancelRequest struct {
+	action  string
+	mission rosidl.GoalID // zero for all
+	arrives time.Time
+}
+
 // A judge holds the navigator to the invariants.
 type judge struct {
 	w         *world
@@ -43,7 +50,8 @@ type judge struct {
 	nodesSeen map[string]bool // the IDs in every tree that has run
 	overlaps  map[[2]*goal]bool
 
-	running   rosidl.GoalID
+	running   runner.Run
+	cancels   []cancelRequest // since the navigator was configured
 	lastTick  time.Time
 	tickBound time.Duration
 	stopWatch func()
@@ -68,12 +76,13 @@ func (j *judge) watch(host navigator.Host) (runner.Watcher, error) {
 // Close is called at cleanup.
 func (j *judge) Close() error {
 	j.stopWatch()
+	j.cancels = nil // they were sent to endpoints that are gone
 	return nil
 }
 
 // RunStarted implements runner.Watcher.
 func (j *judge) RunStarted(run runner.Run) {
-	j.running, j.lastTick, j.tickBound = run.GoalID, j.w.loop.Now(), j.mayBlock(run.Tree.Root())
+	j.running, j.lastTick, j.tickBound = run, j.w.loop.Now(), j.mayBlock(run.Tree.Root())
 	for _, n := range run.Tree.Nodes() {
 		j.nodesSeen[n.ID()] = true
 	}
@@ -103,8 +112,12 @@ func (j *judge) Ticked() {
 	if gap := now.Sub(j.lastTick); gap > j.w.period+j.tickBound {
 		j.w.violate(BoundedTick, "%v passed between two ticks of a tree that may wait %v", gap, j.tickBound)
 	}
-	if m := j.w.operator.find(j.running); m != nil && !m.cancelledAt.IsZero() && now.After(m.cancelledAt) {
-		j.w.violate(BoundedTick, "%v was still ticked %v after its cancel", m, now.Sub(m.cancelledAt))
+	m := j.w.operator.find(j.running.GoalID)
+	for _, c := range j.cancels {
+		named := m != nil && c.action == j.running.Navigator && (c.mission == m.id || c.mission == rosidl.GoalID{})
+		if named && c.arrives.After(m.accepted) && now.After(c.arrives) {
+			j.w.violate(BoundedTick, "%v was still ticked %v after its cancel arrived", m, now.Sub(c.arrives))
+		}
 	}
 	j.lastTick = now
 }
@@ -119,8 +132,6 @@ func (j *judge) listed(m *mission, status int8) {
 		return
 	case m.status >= succeeded:
 		j.w.violate(OneResult, "%v was %s, and is now %s", m, statusName(m.status), statusName(status))
-	case status == canceling:
-		m.cancelledAt = j.w.loop.Now()
 	}
 	j.w.note("witness: %v is %s", m, statusName(status))
 	m.status = status

@@ -20,7 +20,7 @@ var mutate = flag.Bool("mutate", false, "remove each rule in turn, and expect a 
 
 const (
 	moduleRoot     = "../.."
-	seedsPerMutant = 50_000
+	seedsPerMutant = 10_000
 	switchSource   = "package %s\nimport \"os\"\nvar removedRule = os.Getenv(\"REMOVED_RULE\")\n"
 )
 

@@ -56,6 +56,13 @@ func (n *network) carry(p inproc.Packet) []time.Duration {
 	return delays
 }
 
+// arrivalOf returns when the one packet that send sends will arrive, or zero if it never will.
+func (n *network) arrivalOf(send func()) time.Time {
+	n.latestArrival = time.Time{}
+	send()
+	return n.latestArrival
+}
+
 func (n *network) fate(p inproc.Packet) []time.Duration {
 	switch {
 	case !n.stormy:

@@ -21,12 +21,11 @@ const (
 
 // A mission is a navigation goal that the navigator has accepted.
 type mission struct {
-	id          rosidl.GoalID
-	accepted    time.Time
-	cancelledAt time.Time // when the navigator took the cancel
-	status      int8      // on the status topic
-	result      int8      // in the reply to get_result
-	hadCompany  bool      // another mission was open at some time during this one
+	id         rosidl.GoalID
+	accepted   time.Time
+	status     int8 // on the status topic
+	result     int8 // in the reply to get_result
+	hadCompany bool // another mission was open at some time during this one
 }
 
 func (m *mission) String() string { return fmt.Sprintf("mission %x", m.id[:2]) }
@@ -137,6 +136,11 @@ func (o *operator) cancel(id rosidl.GoalID) {
 	var request action_msgs.CancelGoalRequest
 	request.GoalInfo.GoalID.UUID = id
 	for _, action := range []string{toPose, throughPoses} {
-		must(o.desks[action].cancel.Call(&request, func(*action_msgs.CancelGoalResponse, error) {}))
+		arrives := o.w.network.arrivalOf(func() {
+			must(o.desks[action].cancel.Call(&request, func(*action_msgs.CancelGoalResponse, error) {}))
+		})
+		if !arrives.IsZero() {
+			o.w.judge.cancels = append(o.w.judge.cancels, cancelRequest{action, id, arrives})
+		}
 	}
 }

@@ -236,10 +236,9 @@ func (s *server) publishStatus() {
 	for i, g := range s.goals {
 		list[i] = action_msgs.GoalStatus{GoalInfo: g.info(), Status: g.status}
 	}
-	s.w.network.latestArrival = time.Time{}
-	check(s.status.Publish(&action_msgs.GoalStatusArray{StatusList: list}))
+	arrival := s.w.network.arrivalOf(func() { check(s.status.Publish(&action_msgs.GoalStatusArray{StatusList: list})) })
 	for _, g := range s.goals {
-		if arrival := s.w.network.latestArrival; !arrival.IsZero() && (g.heardAt.IsZero() || arrival.Before(g.heardAt)) {
+		if !arrival.IsZero() && (g.heardAt.IsZero() || arrival.Before(g.heardAt)) {
 			g.heardAt = arrival
 		}
 	}
