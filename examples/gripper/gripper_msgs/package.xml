@@ -3,7 +3,7 @@
   <name>gripper_msgs</name>
   <version>0.1.0</version>
   <description>The action of bt_navigator's custom node example.</description>
-  <maintainer email="maintainers@example.invalid">bt_navigator maintainers</maintainer>
+  <maintainer email="maintainers@bt-navigator.example">The bt_navigator maintainers</maintainer>
   <license>Apache-2.0</license>
 
   <buildtool_depend>ament_cmake</buildtool_depend>
