@@ -211,3 +211,17 @@ func TestMissingServersNamesEachOnceWithItsNodes(t *testing.T) {
 	assert.Equal(t, "/brain", missing[0].Name)
 	assert.Equal(t, tree.Root().Children()[1:], missing[0].Nodes)
 }
+
+func TestTheWaitForAnAbsentServerOutlastsHalts(t *testing.T) {
+	f := newFixture(t)
+	tree := f.Load(`<Turn server_timeout="1s"/>`)
+
+	for range 3 {
+		require.Equal(t, bt.Running, f.TickFor(tree, 300*time.Millisecond))
+		require.NoError(t, tree.Halt())
+	}
+
+	require.Equal(t, bt.Failure, f.TickFor(tree, 300*time.Millisecond))
+	assert.ErrorContains(t, tree.Decider().Reason(), "1s")
+	assert.Equal(t, bt.Running, f.TickFor(tree, 900*time.Millisecond), "after a failure, the wait starts afresh")
+}

@@ -43,10 +43,11 @@ type Client[G, F, R any] struct {
 	feedback  *ros.Subscription
 	endpoints endpoints
 
-	probe   *probe
-	pace    *pace
-	goals   []*goal[G, F, R]   // sent and not Ended, oldest first
-	handles []*Handle[G, F, R] // with no outcome yet
+	probe      *probe
+	pace       *pace
+	goals      []*goal[G, F, R]   // sent and not Ended, oldest first
+	handles    []*Handle[G, F, R] // with no outcome yet
+	brokenWait brokenWait
 
 	ended, endedBefore goalSet // anyone's goals, in the last two statuses
 	givesFeedback      bool

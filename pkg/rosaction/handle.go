@@ -90,6 +90,9 @@ func (h *Handle[G, F, R]) Outcome() (outcome Outcome[R], ended bool) { return h.
 // cancels it, for as long as that takes. An unsent goal is never sent.
 func (h *Handle[G, F, R]) Release() {
 	h.task.Stop()
+	if h.queued && h.current == nil && !h.client.Ready() {
+		h.handOnWait()
+	}
 	h.client.handles = without(h.client.handles, h)
 	goals := h.replaced
 	if h.current != nil {
@@ -141,10 +144,29 @@ func (h *Handle[G, F, R]) serverIsReady() bool {
 		return true
 	}
 	// A running goal goes on while its server is asked again, and is failed only if that has left.
-	if h.current == nil && h.reached(h.queuedAt.Add(h.options.Timeout)) {
+	if h.current == nil && h.reached(h.waitingSince().Add(h.options.Timeout)) {
 		h.fail(&Error{Cause: ServerAbsent, Timeout: h.options.Timeout})
 	}
 	return false
+}
+
+// A brokenWait is a wait for an absent server that a halt cut short. A goal that follows at once carries
+// it on, or a tree that keeps switching between two nodes would never learn that their server is gone.
+type brokenWait struct{ since, until time.Time }
+
+func (h *Handle[G, F, R]) waitingSince() time.Time {
+	if wait := h.client.brokenWait; h.queuedAt.Sub(wait.until).Abs() <= h.client.env.Settings().LoopDuration {
+		return wait.since
+	}
+	return h.queuedAt
+}
+
+func (h *Handle[G, F, R]) handOnWait() {
+	var wait brokenWait
+	if !h.ended {
+		wait = brokenWait{since: h.waitingSince(), until: h.client.loop.Now()}
+	}
+	h.client.brokenWait = wait
 }
 
 func (h *Handle[G, F, R]) othersHaveStopped() bool {
