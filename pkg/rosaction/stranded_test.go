@@ -51,17 +51,20 @@ func TestAGoalThatGivesFeedbackIsNotSentAgain(t *testing.T) {
 	assert.Len(t, server.Goals, 2)
 }
 
-func TestAStrandedGoalHoldsUpOtherServersOnlyOnce(t *testing.T) {
+func TestAStrandedGoalHoldsUpOtherServersOnlyForTheStopTimeout(t *testing.T) {
 	f := newFixture(t)
 	server, wheels := f.serve("spin"), f.serve("wheels")
 	server.StopTime = time.Hour
 	f.halt(f.cross(server, `<Retrace/>`))
 	tree := f.Load(`<Turn server_name="wheels"/>`)
 
-	cause, _ := f.fails(tree)
+	for range 3 { // no one waits for as long as that
+		f.TickFor(tree, time.Second)
+		f.halt(tree)
+	}
+	require.Empty(t, wheels.Goals)
 	f.TickFor(tree, 50*time.Millisecond)
 
-	assert.Equal(t, rosaction.StillMoving, cause)
 	assert.Len(t, wheels.Live(), 1)
 }
 
