@@ -13,15 +13,18 @@ from launch.launch_description_sources import AnyLaunchDescriptionSource
 
 
 def stock_launch_file(given: dict[str, str]) -> Path:
-    localizes = 'map' in given or given.get('slam', '').lower() in ('true', '1')
-    name = 'bringup_launch.py' if localizes else 'navigation_launch.py'
+    name = 'bringup_launch.py' if 'map' in given else 'navigation_launch.py'
     return Path(get_package_share_directory('nav2_bringup'), 'launch', name)
 
 
 def bringup(context: LaunchContext) -> list[Action]:
     given = {name: value for name, value in context.launch_configurations.items()
              if isinstance(value, str) and name != 'use_composition'}
-    launch_file = existing_file(context, 'launch_file') or stock_launch_file(given)
+    launch_file = existing_file(context, 'launch_file')
+    if launch_file is None:
+        if given.get('slam', '').lower() in ('true', '1'):
+            given.setdefault('map', '')  # Humble asks for one even then
+        launch_file = stock_launch_file(given)
     return [
         LogInfo(msg=f'Running {launch_file} with bt_navigator in place of nav2_bt_navigator, and use_composition:=False'),
         *stand_in_for_nav2(context),

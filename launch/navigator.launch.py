@@ -1,6 +1,6 @@
 """Starts the navigator, beside Nav2 servers that something else starts."""
 
-from bt_navigator_launch import common_arguments, existing_file, node_options
+from bt_navigator_launch import Parameters, common_arguments, existing_file, node_options
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch.conditions import IfCondition
@@ -11,7 +11,7 @@ TREE_PARAMETERS = {'tree': 'default_nav_to_pose_bt_xml', 'through_poses_tree': '
 
 
 def navigator(context: LaunchContext) -> list[Action]:
-    overrides: dict[str, str | bool] = {
+    overrides: Parameters = {
         'autostart_node': IfCondition(LaunchConfiguration('autostart')).evaluate(context),
     }
     for argument, parameter in TREE_PARAMETERS.items():

@@ -1,7 +1,9 @@
 """Launch arguments, and the options of a Node action that they become."""
 
+import math
+import re
 from pathlib import Path
-from typing import TypedDict
+from typing import Optional, TypedDict, Union
 
 import yaml
 from launch import LaunchContext
@@ -12,7 +14,7 @@ from launch_ros.descriptions import ParameterFile
 
 from .scratch import scratch_folder
 
-Parameters = dict[str, str | bool]
+Parameters = dict[str, Union[str, bool]]
 
 
 class NodeOptions(TypedDict):
@@ -21,8 +23,8 @@ class NodeOptions(TypedDict):
     package: str
     executable: str
     name: str
-    namespace: str | None
-    parameters: list[ParameterFile | Parameters]
+    namespace: Optional[str]
+    parameters: list[Union[ParameterFile, Parameters]]
     remappings: list[tuple[str, str]]
     ros_arguments: list[str]
     output: str
@@ -38,7 +40,7 @@ def common_arguments() -> list[DeclareLaunchArgument]:
     ]
 
 
-def existing_file(context: LaunchContext, argument: str) -> Path | None:
+def existing_file(context: LaunchContext, argument: str) -> Optional[Path]:
     """Return the file that an argument names, or None if it is empty.
 
     A missing file stops the launch, where launch_ros would start the robot on default parameters.
@@ -54,7 +56,7 @@ def existing_file(context: LaunchContext, argument: str) -> Path | None:
 
 def node_options(context: LaunchContext, name: str, overrides: Parameters) -> NodeOptions:
     """Describe a bt_navigator process. The overrides and use_sim_time win over the parameter file."""
-    parameters: list[ParameterFile | Parameters] = []
+    parameters: list[Union[ParameterFile, Parameters]] = []
     if params_file := existing_file(context, 'params_file'):
         parameters.append(ParameterFile(_for_any_namespace(context, params_file, name), allow_substs=True))
     parameters.append({'use_sim_time': IfCondition(LaunchConfiguration('use_sim_time')).evaluate(context), **overrides})
@@ -77,8 +79,9 @@ def _for_any_namespace(context: LaunchContext, params_file: Path, name: str) -> 
     if not isinstance(document, yaml.MappingNode):
         raise ValueError(f'params_file: {params_file} has no sections of parameters')
     for key, _ in document.value:
-        if key.value == name:
-            key.value = f'/**/{name}'
+        if section := re.fullmatch(rf'/?({name}(_\w+_rclcpp_node)?)', key.value):  # with Nav2's helper nodes
+            key.value = f'/**/{section[1]}'
     copy = scratch_folder(context) / params_file.name
-    copy.write_text(yaml.serialize(document, allow_unicode=True), encoding='utf-8')
+    # A line break inside a substitution would end the launch.
+    copy.write_text(yaml.serialize(document, allow_unicode=True, width=math.inf), encoding='utf-8')
     return copy

@@ -78,3 +78,13 @@ def test_ctrl_c_halts_a_launched_tree(start: Processes, peer: Peer, tree: Callab
     launch.press_ctrl_c()
     server.confirm_cancel(goal)
     launch.expect('HALTED')
+
+
+def test_parameter_file_keeps_its_meaning_in_a_namespace(start: Processes, tmp_path: Path) -> None:
+    params = tmp_path / 'params.yaml'
+    params.write_text('/bt_navigator:\n  ros__parameters:\n'
+                      f'    odom_topic: {"o" * 80}_$(env ROS_DISTRO)\n'
+                      'bt_navigator_navigate_to_pose_rclcpp_node:\n  ros__parameters: {robot_base_frame: foot}\n')
+    start.ros2('launch', 'bt_navigator', 'navigator.launch.py', f'params_file:={params}', 'namespace:=robot', 'autostart:=false')
+    assert parameter('/robot/bt_navigator', 'odom_topic') == f'{"o" * 80}_{os.environ["ROS_DISTRO"]}'
+    assert parameter('/robot/bt_navigator', 'robot_base_frame') == 'foot'
