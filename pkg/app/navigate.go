@@ -15,7 +15,7 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	sets, err := a.compiledNodeSets()
+	config, err := a.navigatorConfig()
 	if err != nil {
 		return err
 	}
@@ -25,10 +25,8 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	nav, err := navigator.New(navigator.Config{
-		Node: node, NodeSets: sets, NodeFiles: a.flags.nodeFiles, LoadPlugin: a.loadPlugin, Getenv: a.getenv, Files: a.files(),
-		Watchers: append(a.monitors.forNavigator(), a.config.Watchers...),
-	})
+	config.Node, config.Watchers = node, append(a.monitors.forNavigator(), a.config.Watchers...)
+	nav, err := navigator.New(config)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
@@ -95,6 +95,12 @@ func (a *app) compiledNodeSets() ([]rosaction.NodeSet, error) {
 	return sets, nil
 }
 
+// navigatorConfig returns what the flags say of nodes and files.
+func (a *app) navigatorConfig() (navigator.Config, error) {
+	sets, err := a.compiledNodeSets()
+	return navigator.Config{NodeSets: sets, NodeFiles: a.flags.nodeFiles, LoadPlugin: a.loadPlugin, Getenv: a.getenv, Files: a.files()}, err
+}
+
 // A toolkit is what it takes to read, check and build trees as the flags say.
 type toolkit struct {
 	Distro   distro.Distro // zero if none is named
@@ -110,19 +116,21 @@ func (a *app) offline() (*toolkit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.toolkit(rosaction.NewEnv(rosaction.EnvConfig{Distro: d}))
+	return a.toolkit(rosaction.NewEnv(rosaction.EnvConfig{Distro: d}), nil)
 }
 
-func (a *app) toolkit(env *rosaction.Env) (*toolkit, error) {
+// toolkit also takes nodes from the parameters of node, unless that is nil.
+func (a *app) toolkit(env *rosaction.Env, node *ros.Node) (*toolkit, error) {
 	format, err := a.format(env.Distro())
 	if err != nil {
 		return nil, err
 	}
-	sets, err := a.compiledNodeSets()
+	config, err := a.navigatorConfig()
 	if err != nil {
 		return nil, err
 	}
-	registry, err := navigator.NewRegistry(env, append(sets, declared.LoadWith(a.getenv, a.flags.nodeFiles...)))
+	config.Node = node
+	registry, err := config.Registry(env)
 	if err != nil {
 		return nil, err
 	}

@@ -36,3 +36,9 @@ func TestPluginFromAnotherToolchain(t *testing.T) {
 	assert.NoError(t, checkBuild("mine.so", info, "go1.20.1"))
 	assert.ErrorContains(t, checkBuild("mine.so", info, "go1.26.0"), "built with go1.20.1 and this program with go1.26.0: rebuild it with go1.26.0")
 }
+
+func TestRunReadsPluginLibNames(t *testing.T) {
+	run := []string{"run", treeFile(t, "<AlwaysSuccess/>"), "--distro", "humble", "--ros-args", "-p"}
+	assert.Equal(t, "SUCCESS\n", execute(t, append(run, "plugin_lib_names:=[nav2_spin_action_bt_node]")...).stdout)
+	assert.Contains(t, execute(t, append(run, "plugin_lib_names:=[mine]")...).stderr, "there is no libmine.so")
+}

@@ -45,7 +45,7 @@ func (j *treeJob) load() error {
 	if err := j.prepareEnv(); err != nil {
 		return err
 	}
-	kit, err := j.app.toolkit(j.env)
+	kit, err := j.app.toolkit(j.env, j.node)
 	if err != nil {
 		return err
 	}
@@ -77,11 +77,6 @@ func (j *treeJob) prepareEnv() error {
 		if settings, err = navigator.ReadSettings(node); err != nil {
 			return err
 		}
-		nodeFiles, err := navigator.ReadNodeFiles(node)
-		if err != nil {
-			return err
-		}
-		j.app.flags.nodeFiles = append(j.app.flags.nodeFiles, nodeFiles...)
 	}
 	period := cmp.Or(j.options.period, settings.LoopDuration)
 	settings.LoopDuration = min(settings.LoopDuration, period) // a slow rate need not hold goals back

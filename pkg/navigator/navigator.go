@@ -54,6 +54,7 @@ type Navigator struct {
 // New declares the parameters and offers the lifecycle services. With
 // autostart_node it also configures and activates, once the loop runs.
 func New(config Config) (*Navigator, error) {
+	adoptHelperSections(config.Node)
 	params, err := readParameters(config.Node)
 	if err != nil {
 		return nil, err

@@ -32,8 +32,7 @@ type parameters struct {
 	resultTimeout time.Duration
 	bondPeriod    time.Duration
 	autostart     bool
-	plugins       []string
-	nodeFiles     []string
+	extraNodes    extraNodes
 	lanes         []laneParameters
 	errorKeys     []errorKey
 
@@ -127,8 +126,7 @@ func readParameters(node *ros.Node) (parameters, error) {
 		resultTimeout:  r.resultTimeout(),
 		bondPeriod:     r.bondPeriod(),
 		autostart:      read(r, "autostart_node", false, "configure and activate without a lifecycle manager"),
-		plugins:        r.list("plugin_lib_names", "Go plugins to load; Nav2's own libraries are built in"),
-		nodeFiles:      r.nodeFiles(),
+		extraNodes:     r.extraNodes(),
 		lanes:          r.lanes(),
 		errorKeys:      r.errorKeys(),
 		alwaysReload:   read(r, "always_reload_bt_xml", false, "rebuild the tree for each goal, even if its files are unchanged"),
@@ -143,15 +141,11 @@ func readParameters(node *ros.Node) (parameters, error) {
 	return p, errors.Join(r.errs...)
 }
 
-// ReadNodeFiles returns the node_files parameter, for a program that runs trees without a Navigator.
-func ReadNodeFiles(node *ros.Node) ([]string, error) {
-	r := &reader{node: node, distro: node.Distro()}
-	files := r.nodeFiles()
-	return files, errors.Join(r.errs...)
-}
-
-func (r *reader) nodeFiles() []string {
-	return r.list("node_files", "YAML files that declare tree nodes")
+func (r *reader) extraNodes() extraNodes {
+	return extraNodes{
+		plugins: r.list("plugin_lib_names", "Go plugins to load; Nav2's own libraries are built in"),
+		files:   r.list("node_files", "YAML files that declare tree nodes"),
+	}
 }
 
 func (r *reader) settings() rosaction.Settings {

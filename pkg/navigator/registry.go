@@ -3,9 +3,12 @@ package navigator
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
@@ -31,4 +34,39 @@ func DefaultFormat(d distro.Distro) bt.Format {
 		return bt.Format3
 	}
 	return bt.Format4
+}
+
+// extraNodes are those that parameters name.
+type extraNodes struct{ plugins, files []string }
+
+// Registry returns the nodes that a Navigator would have, for a program that runs trees without one.
+// If c.Node is nil, no parameters add to them.
+func (c Config) Registry(env *rosaction.Env) (*bt.Registry, error) {
+	if c.Node == nil {
+		return c.registryWith(env, extraNodes{})
+	}
+	r := &reader{node: c.Node, distro: c.Node.Distro()}
+	extra := r.extraNodes()
+	if err := errors.Join(r.errs...); err != nil {
+		return nil, err
+	}
+	return c.registryWith(env, extra)
+}
+
+func (c Config) registryWith(env *rosaction.Env, extra extraNodes) (*bt.Registry, error) {
+	sets := slices.Clone(c.NodeSets)
+	for _, name := range extra.plugins {
+		if nav2.IsStockLibrary(name) {
+			continue
+		}
+		if c.LoadPlugin == nil {
+			return nil, fmt.Errorf("plugin_lib_names: this program loads no plugins, so link %q into it as a node set", name)
+		}
+		set, err := c.LoadPlugin(name)
+		if err != nil {
+			return nil, fmt.Errorf("plugin_lib_names: %w", err)
+		}
+		sets = append(sets, set)
+	}
+	return NewRegistry(env, append(sets, declared.LoadWith(c.Getenv, slices.Concat(c.NodeFiles, extra.files)...)))
 }

@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
@@ -35,7 +33,7 @@ func newStack(config Config, params parameters, env *rosaction.Env) (*stack, err
 }
 
 func (s *stack) build(config Config) error {
-	registry, err := s.newRegistry(config)
+	registry, err := config.registryWith(s.env, s.params.extraNodes)
 	if err != nil {
 		return err
 	}
@@ -59,24 +57,6 @@ func (s *stack) build(config Config) error {
 		}
 	}
 	return nil
-}
-
-func (s *stack) newRegistry(config Config) (*bt.Registry, error) {
-	sets := slices.Clone(config.NodeSets)
-	for _, name := range s.params.plugins {
-		if nav2.IsStockLibrary(name) {
-			continue
-		}
-		if config.LoadPlugin == nil {
-			return nil, fmt.Errorf("plugin_lib_names: this program loads no plugins, so link %q into it as a node set", name)
-		}
-		set, err := config.LoadPlugin(name)
-		if err != nil {
-			return nil, fmt.Errorf("plugin_lib_names: %w", err)
-		}
-		sets = append(sets, set)
-	}
-	return NewRegistry(s.env, append(sets, declared.LoadWith(config.Getenv, slices.Concat(config.NodeFiles, s.params.nodeFiles)...)))
 }
 
 func (s *stack) addLane(params laneParameters, library *library) error {

@@ -15,6 +15,7 @@ import (
 type Parameters struct {
 	node    *Node
 	entries map[string]*parameter
+	others  []param.Override                          // for other nodes
 	events  *Publisher[rcl_interfaces.ParameterEvent] // nil on a bare node
 }
 
@@ -34,6 +35,8 @@ func newParameters(node *Node, overrides []param.Override) *Parameters {
 		applies := o.AppliesTo(node.FullName())
 		if applies {
 			p.entries[o.Name] = &parameter{value: o.Value, source: o.Source}
+		} else {
+			p.others = append(p.others, o)
 		}
 		if path.Base(o.Nodes) == node.Name() {
 			addressed = addressed || applies
@@ -45,6 +48,21 @@ func newParameters(node *Node, overrides []param.Override) *Parameters {
 			nearMiss.Source, nearMiss.Nodes, node.FullName(), node.Name()))
 	}
 	return p
+}
+
+// MeantFor returns the overrides that another node of this namespace would get, and this one does not.
+func (p *Parameters) MeantFor(sibling string) []param.Override {
+	name := path.Join(p.node.Namespace(), sibling)
+	return slices.DeleteFunc(slices.Clone(p.others), func(o param.Override) bool { return !o.AppliesTo(name) })
+}
+
+// Adopt takes an override as if it were for this node. It returns false, and changes nothing, if the parameter has another value.
+func (p *Parameters) Adopt(o param.Override) bool {
+	if entry, known := p.entries[o.Name]; known {
+		return entry.value.Equal(&o.Value)
+	}
+	p.entries[o.Name] = &parameter{value: o.Value, source: o.Source}
+	return true
 }
 
 // Declare fixes a parameter's type and returns its value: the user's if there is

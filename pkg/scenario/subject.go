@@ -2,14 +2,12 @@ package scenario
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
@@ -48,14 +46,19 @@ func (g *goal) action() string {
 	return "navigate_to_pose"
 }
 
-func newNavigation(t *trial) (_ subject, err error) {
-	n := &navigation{trial: t}
-	n.navigator, err = navigator.New(navigator.Config{
+func (t *trial) navigatorConfig() navigator.Config {
+	return navigator.Config{
 		Node: t.tested, NodeSets: t.config.NodeSets, NodeFiles: t.nodeFiles,
 		LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.files(),
-		Watchers: []navigator.WatcherFactory{func(navigator.Host) (runner.Watcher, error) { return t, nil }},
-		Only:     t.events[0].goal.action(),
-	})
+	}
+}
+
+func newNavigation(t *trial) (_ subject, err error) {
+	n := &navigation{trial: t}
+	config := t.navigatorConfig()
+	config.Watchers = []navigator.WatcherFactory{func(navigator.Host) (runner.Watcher, error) { return t, nil }}
+	config.Only = t.events[0].goal.action()
+	n.navigator, err = navigator.New(config)
 	if err != nil {
 		return nil, err
 	}
@@ -129,12 +132,7 @@ func newSolo(t *trial) (subject, error) {
 	s.runner = runner.New(runner.Config{Loop: t.loop, Period: t.robot.settings.LoopDuration})
 	s.runner.Watch(t)
 	s.env.SetInterrupt(s.runner.Stopping)
-	nodeFiles, err := navigator.ReadNodeFiles(t.tested)
-	if err != nil {
-		return s, err
-	}
-	declaredNodes := declared.LoadWith(t.config.getenv, slices.Concat(t.nodeFiles, nodeFiles)...)
-	registry, err := navigator.NewRegistry(s.env, append(slices.Clip(t.config.NodeSets), declaredNodes))
+	registry, err := t.navigatorConfig().Registry(s.env)
 	if err != nil {
 		return s, err
 	}
