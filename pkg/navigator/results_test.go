@@ -1,6 +1,7 @@
 package navigator_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -135,4 +137,42 @@ func TestAnOldControllerErrorNeitherHidesThePlannersNorSetsOffRecoveries(t *test
 	assert.Equal(t, aborted, goal.status)
 	assert.EqualValues(t, 206, goal.result.ErrorCode)
 	assert.EqualValues(t, 1, goal.latest().NumberOfRecoveries)
+}
+
+// An update that has given no feedback yet looks like a stranded goal, and must not be taken for one in silence.
+func TestSlowStopJustAfterAReplanIsNoSuccess(t *testing.T) {
+	const driveBriefly = `<ForceSuccess><Timeout msec="1030"><PipelineSequence><RateController hz="1">` +
+		plan + `</RateController>` + follow + `</PipelineSequence></Timeout></ForceSuccess>`
+	for _, next := range []string{"", "<Spin/>"} {
+		r := active(t, distro.Jazzy)
+		r.brakeTime = 6 * time.Second
+		goal := r.navigate(10, r.tree("tree.xml", "<Sequence>"+driveBriefly+next+"</Sequence>"))
+		for range 19 {
+			r.loop.RunFor(50 * ms)
+			r.drive().Feedback(new(nav2_msgs.FollowPathFeedback))
+		}
+		r.loop.RunFor(4 * time.Second)
+
+		require.True(t, r.driving())
+		assert.Equal(t, aborted, goal.status, next)
+	}
+}
+
+// The switches coincide with the end of the wait, so the node that fails first is halted before it can say so.
+func TestATreeThatKeepsSwitchingLearnsOfAFrozenController(t *testing.T) {
+	r := active(t, distro.Jazzy)
+	goal := r.navigate(10, r.tree("tree.xml", `<Repeat num_cycles="-1"><Parallel success_count="1"><Sleep msec="500"/>`+planOnce+`</Parallel></Repeat>`))
+	r.loop.RunFor(2200 * ms)
+	require.Equal(t, running, goal.status)
+
+	r.graph.Intercept = func(p inproc.Packet) []time.Duration {
+		if strings.HasPrefix(p.Name, "/follow_path") {
+			return nil
+		}
+		return []time.Duration{0}
+	}
+	r.loop.RunFor(7 * time.Second)
+
+	assert.Equal(t, aborted, goal.status)
+	assert.Contains(t, goal.result.ErrorMsg, "/follow_path")
 }

@@ -219,6 +219,7 @@ func TestTheWaitForAnAbsentServerOutlastsHalts(t *testing.T) {
 	for range 3 {
 		require.Equal(t, bt.Running, f.TickFor(tree, 300*time.Millisecond))
 		require.NoError(t, tree.Halt())
+		f.Loop.RunFor(time.Second) // as while the tree plans
 	}
 
 	require.Equal(t, bt.Failure, f.TickFor(tree, 300*time.Millisecond))

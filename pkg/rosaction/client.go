@@ -152,7 +152,10 @@ func (c *Client[G, F, R]) serversChanged() {
 	c.stepAll(goalstate.ServerLeft)
 }
 
-func (c *Client[G, F, R]) serverAnswered() { c.stepAll(goalstate.ServerBack) }
+func (c *Client[G, F, R]) serverAnswered() {
+	c.brokenWait = brokenWait{}
+	c.stepAll(goalstate.ServerBack)
+}
 
 func (c *Client[G, F, R]) stepAll(event goalstate.Event) {
 	for _, g := range slices.Clone(c.goals) {

@@ -52,6 +52,8 @@ type Handle[G, F, R any] struct {
 	feedbackIsNew bool
 	outcome       Outcome[R]
 	ended         bool
+	// closeWait ends a wait that ran out, once the holder has heard so. If it is halted first, the next goal fails in its place.
+	closeWait func()
 }
 
 // Send sends request as soon as the rules allow, and reads it only then. That
@@ -84,14 +86,20 @@ func (h *Handle[G, F, R]) Feedback() *F {
 }
 
 // Outcome returns how the goal ended, once it has.
-func (h *Handle[G, F, R]) Outcome() (outcome Outcome[R], ended bool) { return h.outcome, h.ended }
+func (h *Handle[G, F, R]) Outcome() (outcome Outcome[R], ended bool) {
+	if h.closeWait != nil {
+		h.closeWait()
+		h.closeWait = nil
+	}
+	return h.outcome, h.ended
+}
 
 // Release gives up whatever of the handle's may still be running. The client
 // cancels it, for as long as that takes. An unsent goal is never sent.
 func (h *Handle[G, F, R]) Release() {
 	h.task.Stop()
 	if h.queued && h.current == nil && !h.client.Ready() {
-		h.handOnWait()
+		h.client.brokenWait = brokenWait{h.mission, h.waitedBefore() + h.client.loop.Now().Sub(h.queuedAt)}
 	}
 	h.client.handles = without(h.client.handles, h)
 	goals := h.replaced
@@ -144,29 +152,25 @@ func (h *Handle[G, F, R]) serverIsReady() bool {
 		return true
 	}
 	// A running goal goes on while its server is asked again, and is failed only if that has left.
-	if h.current == nil && h.reached(h.waitingSince().Add(h.options.Timeout)) {
+	if h.current == nil && h.reached(h.queuedAt.Add(h.options.Timeout-h.waitedBefore())) {
+		h.closeWait = func() { h.client.brokenWait = brokenWait{} }
 		h.fail(&Error{Cause: ServerAbsent, Timeout: h.options.Timeout})
 	}
 	return false
 }
 
-// A brokenWait is a wait for an absent server that a halt cut short. A goal that follows at once carries
-// it on, or a tree that keeps switching between two nodes would never learn that their server is gone.
-type brokenWait struct{ since, until time.Time }
-
-func (h *Handle[G, F, R]) waitingSince() time.Time {
-	if wait := h.client.brokenWait; h.queuedAt.Sub(wait.until).Abs() <= h.client.env.Settings().LoopDuration {
-		return wait.since
-	}
-	return h.queuedAt
+// A brokenWait is the time that halted goals of one mission have waited for an absent server. The next goal
+// carries it on, or a tree that keeps switching between nodes would never learn that their server is gone.
+type brokenWait struct {
+	mission uint64
+	length  time.Duration
 }
 
-func (h *Handle[G, F, R]) handOnWait() {
-	var wait brokenWait
-	if !h.ended {
-		wait = brokenWait{since: h.waitingSince(), until: h.client.loop.Now()}
+func (h *Handle[G, F, R]) waitedBefore() time.Duration {
+	if wait := h.client.brokenWait; wait.mission == h.mission {
+		return wait.length
 	}
-	h.client.brokenWait = wait
+	return 0
 }
 
 func (h *Handle[G, F, R]) othersHaveStopped() bool {
@@ -175,8 +179,9 @@ func (h *Handle[G, F, R]) othersHaveStopped() bool {
 	}
 	env := h.client.env
 	others := env.stopping(inTheWayOf(h.client.name))
-	if len(others) > 0 && h.reached(h.queuedAt.Add(env.Settings().StopTimeout())) {
-		h.fail(env.overdue(others))
+	if len(others) > 0 && h.reached(env.await(others, h.queuedAt)) {
+		h.closeWait = func() { env.markWaitedOut(others) }
+		h.fail(env.stillMoving(others))
 	}
 	return len(others) == 0
 }

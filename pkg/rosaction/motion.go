@@ -25,6 +25,9 @@ type record struct {
 	server    string
 	moves     bool
 	givenUpAt time.Time
+	// awaitedSince is when a goal began to wait for this one, or zero. The wait goes on if that goal is
+	// halted, or a tree that keeps switching between nodes would never learn that the robot has not stopped.
+	awaitedSince time.Time
 	// waitedOut is set once someone has waited the whole StopTimeout for this goal,
 	// or its server has denied knowing it for about as long.
 	waitedOut bool
@@ -55,13 +58,30 @@ func (e *Env) stopping(wanted selector) []*record {
 	return slices.DeleteFunc(goals, func(r *record) bool { return !wanted(r) })
 }
 
-// overdue records that the wait for goals ran out, and describes that.
-func (e *Env) overdue(goals []*record) *Error {
+// await notes that a goal has been waiting for these since the given time, and returns when the wait runs out.
+func (e *Env) await(goals []*record, since time.Time) (deadline time.Time) {
+	for _, r := range goals {
+		if r.awaitedSince.IsZero() {
+			r.awaitedSince = e.node.Loop().Now()
+		}
+		if r.awaitedSince.Before(since) {
+			since = r.awaitedSince
+		}
+	}
+	return since.Add(e.Settings().StopTimeout())
+}
+
+// markWaitedOut records that the wait for goals ran out.
+func (e *Env) markWaitedOut(goals []*record) {
 	// A goal given up during the wait keeps its claim. The slack is for one given up in the same tick.
 	began := e.node.Loop().Now().Add(e.Settings().LoopDuration - e.Settings().StopTimeout())
 	for _, r := range goals {
 		r.waitedOut = r.waitedOut || !r.givenUpAt.After(began)
+		r.awaitedSince = time.Time{}
 	}
+}
+
+func (e *Env) stillMoving(goals []*record) *Error {
 	return &Error{Cause: StillMoving, Server: goals[0].server, Timeout: e.Settings().StopTimeout()}
 }
 
@@ -103,7 +123,8 @@ func (e *Env) whenStopped(wanted selector, done func(error)) {
 		}
 		e.waiters = without(e.waiters, w)
 		if len(goals) > 0 {
-			done(e.overdue(goals))
+			e.markWaitedOut(goals)
+			done(e.stillMoving(goals))
 		} else {
 			done(nil)
 		}

@@ -61,9 +61,7 @@ func (g *goal[G, F, R]) mayBeStranded() bool {
 // Otherwise it would hold up every other server's motion until its own got another goal.
 func (g *goal[G, F, R]) strandedForGood() bool {
 	silenceTells := g.handle.options.Repeatable || g.client.givesFeedback
-	// By the clock, since a reactive tree may halt every node that waits before its time is up.
-	overdue := g.client.loop.Now().Sub(g.givenUpAt) >= g.client.env.Settings().StopTimeout()
-	if !overdue || !g.cancelHeard || !silenceTells {
+	if !g.waitedOut || !g.cancelHeard || !silenceTells {
 		return false
 	}
 	g.client.feedback.Drain()

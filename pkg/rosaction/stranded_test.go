@@ -51,17 +51,19 @@ func TestAGoalThatGivesFeedbackIsNotSentAgain(t *testing.T) {
 	assert.Len(t, server.Goals, 2)
 }
 
-func TestAStrandedGoalHoldsUpOtherServersOnlyForTheStopTimeout(t *testing.T) {
+func TestAStrandedGoalHoldsUpOtherServersOnlyOnce(t *testing.T) {
 	f := newFixture(t)
 	server, wheels := f.serve("spin"), f.serve("wheels")
 	server.StopTime = time.Hour
 	f.halt(f.cross(server, `<Retrace/>`))
 	tree := f.Load(`<Turn server_name="wheels"/>`)
 
-	for range 3 { // no one waits for as long as that
-		f.TickFor(tree, time.Second)
+	for range 2 { // halts do not start the wait again
+		require.Equal(t, bt.Running, f.TickFor(tree, 1200*time.Millisecond))
 		f.halt(tree)
 	}
+	require.Equal(t, bt.Failure, f.TickFor(tree, time.Second))
+	require.ErrorContains(t, tree.Decider().Reason(), "/spin")
 	require.Empty(t, wheels.Goals)
 	f.TickFor(tree, 50*time.Millisecond)
 

@@ -50,7 +50,7 @@ func mutants() []mutant {
 			"c.pace.nextGoal = ", "return"),
 		unless("5 a stranded goal is sent again", "pkg/rosaction/stranded.go",
 			"h.resends++", "return"),
-		{"5 a stranded goal holds up others only for a while", clientFile,
+		{"5 a stranded goal holds up others only once", clientFile,
 			"!g.strandedForGood()", "(REMOVED || !g.strandedForGood())"},
 		unless("6 a lost server fails the node", stateFile,
 			"// It may be cut off rather than dead", "return 0"),
