@@ -31,6 +31,7 @@ type dispatcher struct {
 	runner   *runner.Runner
 	task     *loop.Timer
 	feedback *feedback
+	unwatch  func()
 
 	shutBy   error // why no goal is taken; nil while open
 	waiting  []*mission
@@ -48,11 +49,22 @@ func newDispatcher(node *ros.Node, env *rosaction.Env, params parameters, robot 
 		Period:   params.settings.LoopDuration,
 		Log:      node.Logger(),
 		OnPeriod: func() { d.feedback.send(d.current) },
-		Restart:  func(tree *bt.Tree, status bt.Status) bool { return nav2.NeedsRestart(env, tree, status) },
+		Restart:  d.needsRestart,
 	})
 	d.runner.Watch(watchers...)
 	env.SetInterrupt(d.runner.Stopping)
+	d.unwatch = env.WatchGoals(func(event rosaction.GoalEvent) {
+		if d.current != nil {
+			d.current.tree.goalUse.note(event)
+		}
+	})
 	return d
+}
+
+// Close lets go of the Env, which outlives the dispatcher.
+func (d *dispatcher) Close() error {
+	d.unwatch()
+	return nil
 }
 
 func (d *dispatcher) open() { d.shutBy = nil }
@@ -151,6 +163,7 @@ func (d *dispatcher) turnAway(m *mission, r report) {
 func (d *dispatcher) start(m *mission) {
 	m.lane.install(m.tree)
 	m.tree.Reset()
+	m.tree.goalUse.forget()
 	d.begin(m)
 	d.runner.Start(m.run(), d.end)
 	d.brief(m)
@@ -164,6 +177,16 @@ func (d *dispatcher) preempt(m *mission) {
 	d.runner.Preempt(m.run())
 	d.answer(old, result)
 	d.brief(m)
+}
+
+// needsRestart reports whether a preempted tree must run from the start to serve its new goal.
+func (d *dispatcher) needsRestart(tree *bt.Tree, status bt.Status) bool {
+	use := &d.current.tree.goalUse
+	restart := nav2.NeedsRestart(d.env, tree, status) || status == bt.Success && use.outdated(d.env.Mission())
+	if restart {
+		use.forget()
+	}
+	return restart
 }
 
 func (d *dispatcher) begin(m *mission) {

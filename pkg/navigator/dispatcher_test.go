@@ -11,6 +11,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 func TestGoalMotionAndResultWaitForNoTick(t *testing.T) {
@@ -108,6 +109,27 @@ func TestPreemptingGoalNeverSucceedsOnTheOldPath(t *testing.T) {
 			assert.Equal(t, succeeded, second.status)
 		})
 	}
+}
+
+func TestPreemptingGoalNeverSucceedsWhereANodeSentTheOldOne(t *testing.T) {
+	type dock = rosaction.ServerGoal[nav2_msgs.DockRobotGoal, nav2_msgs.DockRobotFeedback, nav2_msgs.DockRobotResult]
+	r := active(t, distro.Jazzy)
+	var reached []float64
+	serveWith(r.world, nav2_msgs.DockRobotAction(), "dock_robot", func(g *dock) {
+		r.loop.After(time.Second, func() {
+			reached = append(reached, g.Request.DockPose.Pose.Position.X)
+			g.Succeed(&nav2_msgs.DockRobotResult{Success: true})
+		})
+	}, nil)
+	tree := r.tree("tree.xml", `<DockRobot use_dock_id="false" dock_pose="{goal}"/>`)
+	r.navigate(10, tree)
+	r.loop.RunFor(200 * ms)
+
+	second := r.navigate(20, tree)
+	r.loop.RunFor(5 * time.Second)
+
+	assert.Equal(t, succeeded, second.status)
+	assert.Equal(t, []float64{10, 20}, reached)
 }
 
 func TestGoalsFasterThanThePlannerStillMoveTheRobot(t *testing.T) {

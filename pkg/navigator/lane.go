@@ -19,6 +19,7 @@ type loadedTree struct {
 	origin       string // for people
 	connected    bool   // whether its servers have all been found once
 	errorOutputs []errorOutput
+	goalUse      goalUse
 }
 
 func (t *loadedTree) String() string { return t.origin }
@@ -39,7 +40,7 @@ func (l *lane) load(name string) (*loadedTree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &loadedTree{Tree: tree, name: name, origin: origin, errorOutputs: errorOutputsOf(tree)}, nil
+	return &loadedTree{Tree: tree, name: name, origin: origin, errorOutputs: errorOutputsOf(tree), goalUse: newGoalUse(tree, l.goalKey)}, nil
 }
 
 // install makes t, which may be nil, the lane's tree, and closes the one before.

@@ -47,6 +47,7 @@ func (s *stack) build(config Config) error {
 		return err
 	}
 	s.goals = newDispatcher(s.node, s.env, s.params, robot, s.watchers)
+	s.closers = append(s.closers, s.goals)
 	library := newLibrary(s.node, registry, config.Files, s.params, s.goals.runner.Wake)
 	for _, params := range s.params.lanes {
 		if config.Only != "" && config.Only != params.action {

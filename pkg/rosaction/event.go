@@ -47,6 +47,8 @@ type GoalEvent struct {
 	Server string
 	Node   *bt.Node // that sent it, or nil; its tree may since have been closed
 	Moves  bool
+	// Mission is the Env.Mission that the goal was filled in for.
+	Mission uint64
 	// Goal points to the goal message, whose type depends on the action.
 	// It is set for GoalSent only, and valid only during the call.
 	Goal any

@@ -180,7 +180,7 @@ func (g *goal[G, F, R]) announce(stage GoalStage) {
 		return
 	}
 	g.announcedEnd = stage.Final()
-	event := GoalEvent{Stage: stage, ID: g.id, Server: g.server, Node: g.handle.options.Node, Moves: g.moves}
+	event := GoalEvent{Stage: stage, ID: g.id, Server: g.server, Node: g.handle.options.Node, Moves: g.moves, Mission: g.mission}
 	if stage == GoalSent {
 		event.Goal = g.handle.request
 	}
