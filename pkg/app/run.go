@@ -86,10 +86,6 @@ func parseAssignments(assignments []string) ([]entry, error) {
 }
 
 func (a *app) runTree(cmd *cobra.Command, options runOptions) error {
-	stopShowing := func() {}
-	if options.live {
-		stopShowing = a.showLive(cmd)
-	}
 	job := &treeJob{session: a.newSession(cmd), options: options}
 	err := job.load()
 	if err == nil {
@@ -97,7 +93,6 @@ func (a *app) runTree(cmd *cobra.Command, options runOptions) error {
 		err = job.drive(job.stop)
 	}
 	err = errors.Join(err, job.close())
-	stopShowing()
 	if err != nil {
 		return err
 	}

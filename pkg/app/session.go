@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
@@ -33,6 +34,7 @@ var (
 type session struct {
 	app     *app
 	loop    *loop.Loop
+	screen  *terminal.Screen // standard error, which cannot stall the loop
 	console zapcore.Core
 	log     *zap.Logger
 	stdout  io.Writer
@@ -49,7 +51,13 @@ func (a *app) newSession(cmd *cobra.Command) *session {
 	s.stopAsked, s.askToStop = context.WithCancel(cmd.Context())
 	s.running, s.finish = context.WithCancel(context.WithoutCancel(cmd.Context()))
 	s.stdout = pipeWriter{cmd.OutOrStdout(), s.askToStop}
-	s.console = ros.NewConsoleLog(pipeWriter{cmd.ErrOrStderr(), s.askToStop})
+	s.screen = terminal.NewScreen(cmd.ErrOrStderr(), a.getenv)
+	s.screen.OnError(func(err error) {
+		if errors.Is(err, syscall.EPIPE) {
+			s.askToStop()
+		}
+	})
+	s.console = ros.NewConsoleLog(pipeWriter{s.screen, s.askToStop})
 	s.log = zap.New(s.console, zap.IncreaseLevel(a.rosArgs.LogLevels.Of("")))
 	return s
 }
@@ -69,6 +77,7 @@ func (s *session) connect(name string, d distro.Distro) (_ *ros.Node, err error)
 }
 
 func (s *session) close() error {
+	defer s.screen.Close()
 	s.askToStop()
 	s.finish()
 	if s.node == nil {

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"os"
+	"os/signal"
 	"runtime"
 	"syscall"
 	"testing"
@@ -19,6 +21,10 @@ func TestRepeatedSignalDoesNotKillAnExitingProcess(t *testing.T) {
 		require.NoError(t, syscall.Tgkill(syscall.Getpid(), syscall.Gettid(), syscall.SIGINT))
 	}
 	got := spinUntil(t, newInvocation(t), "navigate", interrupt)
+	// Stop waits until Go has relayed every signal, so that this one cannot reach the next test.
+	other := make(chan os.Signal, 1)
+	signal.Notify(other, syscall.SIGUSR1)
+	defer signal.Stop(other)
 	interrupt(nil)
 	assert.Zero(t, got.status)
 }

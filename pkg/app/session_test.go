@@ -2,6 +2,7 @@ package app
 
 import (
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -32,10 +33,10 @@ func serveSpin(t *testing.T, i *invocation, name string, onGoal func(*spinGoal))
 }
 
 // A closablePipe discards what is written, until its reader goes.
-type closablePipe struct{ closed bool }
+type closablePipe struct{ closed atomic.Bool }
 
 func (p *closablePipe) Write(data []byte) (int, error) {
-	if p.closed {
+	if p.closed.Load() {
 		return 0, syscall.EPIPE
 	}
 	return len(data), nil
@@ -112,8 +113,26 @@ func TestClosedOutputStopsTheRobotBeforeTheExit(t *testing.T) {
 	i, pipe := newInvocation(t), &closablePipe{}
 	i.stderr = pipe
 	got := spinUntil(t, i, "navigate", func(peer *ros.Node) {
-		pipe.closed = true
+		pipe.closed.Store(true)
 		click(t, peer) // so that there is something to log
+	})
+	assert.Zero(t, got.status)
+}
+
+// A stalledPipe takes nothing until it is closed, like a frozen ssh session.
+type stalledPipe chan struct{}
+
+func (p stalledPipe) Write(data []byte) (int, error) {
+	<-p
+	return len(data), nil
+}
+
+func TestStalledOutputDoesNotKeepTheRobotMoving(t *testing.T) {
+	i, pipe := newInvocation(t), make(stalledPipe)
+	i.stderr = pipe
+	got := spinUntil(t, i, "navigate", func(*ros.Node) {
+		close(pipe) // the loop got this far with every line of the log unread
+		require.NoError(t, syscall.Kill(syscall.Getpid(), syscall.SIGTERM))
 	})
 	assert.Zero(t, got.status)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
@@ -56,7 +57,11 @@ func (j *treeJob) load() error {
 		return err
 	}
 	host := navigator.Host{Loop: j.loop, Log: j.log, Env: j.env, Node: j.node}
-	j.watchers, err = navigator.OpenWatchers(host, slices.Concat([]navigator.WatcherFactory{navigator.TreeLog}, j.app.monitors.forRun(), j.app.config.Watchers))
+	factories := slices.Concat([]navigator.WatcherFactory{navigator.TreeLog}, j.app.monitors.forRun(), j.app.config.Watchers)
+	if j.options.live {
+		factories = append(factories, func(navigator.Host) (runner.Watcher, error) { return terminal.NewView(j.screen, j.loop, nil), nil })
+	}
+	j.watchers, err = navigator.OpenWatchers(host, factories)
 	j.watchers.TreeLoaded("", j.tree)
 	j.runner.Watch(j.watchers...)
 	return err
@@ -117,11 +122,7 @@ func (j *treeJob) setEntries() error {
 }
 
 func (j *treeJob) start() {
-	wait := navigator.ServerWait{
-		Loop: j.loop, Env: j.env, Trees: []*bt.Tree{j.tree}, Timeout: j.options.serverWait,
-		Interrupted: func() bool { return j.stopping },
-	}
-	wait.Start(func(err error) {
+	j.warmUp(func(err error) {
 		switch {
 		case errors.Is(err, navigator.ErrInterrupted):
 			j.end(runner.Outcome{Verdict: runner.Canceled})

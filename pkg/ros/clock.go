@@ -49,6 +49,9 @@ func (c *Clock) Now() time.Time {
 // Simulated reports whether time comes from /clock.
 func (c *Clock) Simulated() bool { return c.ticks != nil }
 
+// Started reports whether there is a time to tell: simulated time has none until /clock gives one.
+func (c *Clock) Started() bool { return !c.Simulated() || c.Now().UnixNano() != 0 }
+
 // OnJump calls f when simulated time steps back, or ahead by more than a second,
 // and when use_sim_time changes. It does so before Now returns a time from after
 // the jump, so f may run inside Now.

@@ -80,6 +80,9 @@ func (e *Env) Node() (*ros.Node, error) {
 // TF returns the transform listener, starting it on first use.
 func (e *Env) TF() (*tf.Listener, error) { return Shared(e, "", tf.NewListener) }
 
+// UsesTF reports whether anything has called TF.
+func (e *Env) UsesTF() bool { return e.shared[sharedKey{kind: reflect.TypeFor[*tf.Listener]()}] != nil }
+
 // Mission identifies the navigation goal being served. A node that sees it
 // change while RUNNING knows that the goal was preempted.
 func (e *Env) Mission() uint64 { return e.mission }

@@ -36,6 +36,7 @@ type Screen struct {
 	frame   []string
 	closed  bool
 	err     error
+	onError func(error)
 }
 
 // NewScreen takes over out until Close. It honours TERM=dumb and NO_COLOR.
@@ -60,6 +61,13 @@ func newScreen(out io.Writer, size func() (int, int), color bool) *Screen {
 
 // Live reports whether the output is a terminal, which can show frames.
 func (s *Screen) Live() bool { return s.size != nil }
+
+// OnError has f called, on the Screen's goroutine, for each write that fails.
+func (s *Screen) OnError(f func(error)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onError = f
+}
 
 // Write prints whole lines above the frame. Its error is that of an earlier write.
 func (s *Screen) Write(lines []byte) (int, error) {
@@ -115,15 +123,23 @@ func (s *Screen) paint() {
 		text, frame, closed := s.take()
 		if len(text) > 0 || !slices.Equal(frame, shown) {
 			if _, err := s.out.Write(repaint(len(shown), text, frame)); err != nil {
-				s.mu.Lock()
-				s.err = err
-				s.mu.Unlock()
+				s.fail(err)
 			}
 			shown = frame
 		}
 		if closed {
 			return
 		}
+	}
+}
+
+func (s *Screen) fail(err error) {
+	s.mu.Lock()
+	s.err = err
+	onError := s.onError
+	s.mu.Unlock()
+	if onError != nil {
+		onError(err)
 	}
 }
 
