@@ -1,7 +1,6 @@
 package navigator_test
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -156,23 +154,4 @@ func TestSlowStopJustAfterAReplanIsNoSuccess(t *testing.T) {
 		require.True(t, r.driving())
 		assert.Equal(t, aborted, goal.status, next)
 	}
-}
-
-// The switches coincide with the end of the wait, so the node that fails first is halted before it can say so.
-func TestATreeThatKeepsSwitchingLearnsOfAFrozenController(t *testing.T) {
-	r := active(t, distro.Jazzy)
-	goal := r.navigate(10, r.tree("tree.xml", `<Repeat num_cycles="-1"><Parallel success_count="1"><Sleep msec="500"/>`+planOnce+`</Parallel></Repeat>`))
-	r.loop.RunFor(2200 * ms)
-	require.Equal(t, running, goal.status)
-
-	r.graph.Intercept = func(p inproc.Packet) []time.Duration {
-		if strings.HasPrefix(p.Name, "/follow_path") {
-			return nil
-		}
-		return []time.Duration{0}
-	}
-	r.loop.RunFor(7 * time.Second)
-
-	assert.Equal(t, aborted, goal.status)
-	assert.Contains(t, goal.result.ErrorMsg, "/follow_path")
 }

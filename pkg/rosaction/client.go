@@ -43,11 +43,13 @@ type Client[G, F, R any] struct {
 	feedback  *ros.Subscription
 	endpoints endpoints
 
-	probe      *probe
-	pace       *pace
-	goals      []*goal[G, F, R]   // sent and not Ended, oldest first
-	handles    []*Handle[G, F, R] // with no outcome yet
-	brokenWait brokenWait
+	probe   *probe
+	pace    *pace
+	goals   []*goal[G, F, R]   // sent and not Ended, oldest first
+	handles []*Handle[G, F, R] // with no outcome yet
+	// brokenWait is how long halted goals have waited for the absent server. The next goal carries it
+	// on, or a tree that keeps switching between nodes would never learn that their server is gone.
+	brokenWait time.Duration
 
 	ended, endedBefore goalSet // anyone's goals, in the last two statuses
 	givesFeedback      bool
@@ -144,6 +146,9 @@ func (c *Client[G, F, R]) serverGone() bool {
 
 func (c *Client[G, F, R]) serversChanged() {
 	c.answersWhileBusy = false
+	for _, g := range c.goals {
+		g.awaitedSince = time.Time{} // a server that has returned gets the whole time to answer for it
+	}
 	if c.serverPresent() {
 		c.probe.start()
 		return
@@ -153,7 +158,7 @@ func (c *Client[G, F, R]) serversChanged() {
 }
 
 func (c *Client[G, F, R]) serverAnswered() {
-	c.brokenWait = brokenWait{}
+	c.brokenWait = 0
 	c.stepAll(goalstate.ServerBack)
 }
 

@@ -90,6 +90,7 @@ func (g *goal[G, F, R]) sendCancel() {
 		switch {
 		case err != nil: // as if it were lost
 		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorUnknownGoalID:
+			g.denied = true
 			g.step(unknown)
 		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorNone && len(reply.GoalsCanceling) > 0:
 			g.step(goalstate.CancelAccepted)

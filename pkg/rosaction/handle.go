@@ -99,7 +99,7 @@ func (h *Handle[G, F, R]) Outcome() (outcome Outcome[R], ended bool) {
 func (h *Handle[G, F, R]) Release() {
 	h.task.Stop()
 	if h.queued && h.current == nil && !h.client.Ready() {
-		h.client.brokenWait = brokenWait{h.mission, h.waitedBefore() + h.client.loop.Now().Sub(h.queuedAt)}
+		h.client.brokenWait += h.client.loop.Now().Sub(h.queuedAt)
 	}
 	h.client.handles = without(h.client.handles, h)
 	goals := h.replaced
@@ -152,25 +152,11 @@ func (h *Handle[G, F, R]) serverIsReady() bool {
 		return true
 	}
 	// A running goal goes on while its server is asked again, and is failed only if that has left.
-	if h.current == nil && h.reached(h.queuedAt.Add(h.options.Timeout-h.waitedBefore())) {
-		h.closeWait = func() { h.client.brokenWait = brokenWait{} }
+	if h.current == nil && h.reached(h.queuedAt.Add(h.options.Timeout-h.client.brokenWait)) {
+		h.closeWait = func() { h.client.brokenWait = 0 }
 		h.fail(&Error{Cause: ServerAbsent, Timeout: h.options.Timeout})
 	}
 	return false
-}
-
-// A brokenWait is the time that halted goals of one mission have waited for an absent server. The next goal
-// carries it on, or a tree that keeps switching between nodes would never learn that their server is gone.
-type brokenWait struct {
-	mission uint64
-	length  time.Duration
-}
-
-func (h *Handle[G, F, R]) waitedBefore() time.Duration {
-	if wait := h.client.brokenWait; wait.mission == h.mission {
-		return wait.length
-	}
-	return 0
 }
 
 func (h *Handle[G, F, R]) othersHaveStopped() bool {
@@ -179,11 +165,18 @@ func (h *Handle[G, F, R]) othersHaveStopped() bool {
 	}
 	env := h.client.env
 	others := env.stopping(inTheWayOf(h.client.name))
-	if len(others) > 0 && h.reached(env.await(others, h.queuedAt)) {
-		h.closeWait = func() { env.markWaitedOut(others) }
-		h.fail(env.stillMoving(others))
+	if len(others) == 0 || !h.reached(env.await(others, h.queuedAt)) {
+		return len(others) == 0
 	}
-	return len(others) == 0
+	// A restarted server denies what was sent to the one before, and that is no reason to fail its first goal.
+	if !slices.ContainsFunc(others, func(r *record) bool { return !r.neverReached(h.client.name) }) {
+		if env.markWaitedOut(others); len(env.stopping(inTheWayOf(h.client.name))) == 0 {
+			return true
+		}
+	}
+	h.closeWait = func() { env.markWaitedOut(others) }
+	h.fail(env.stillMoving(others))
+	return false
 }
 
 func (h *Handle[G, F, R]) send() {

@@ -25,6 +25,7 @@ type record struct {
 	server    string
 	moves     bool
 	givenUpAt time.Time
+	denied    bool // its server has answered a cancel with "unknown goal"
 	// awaitedSince is when a goal began to wait for this one, or zero. The wait goes on if that goal is
 	// halted, or a tree that keeps switching between nodes would never learn that the robot has not stopped.
 	awaitedSince time.Time
@@ -36,6 +37,11 @@ type record struct {
 // excused reports whether the goal has used up its claim on our patience: it
 // was never acknowledged, so most likely it never arrived.
 func (r *record) excused() bool { return r.waitedOut && r.Phase == goalstate.Sent }
+
+// neverReached reports whether the goal was sent to server, which shows no sign of having got it.
+func (r *record) neverReached(server string) bool {
+	return r.server == server && r.denied && r.Phase == goalstate.Sent
+}
 
 // A selector picks the given-up goals that someone must wait for.
 type selector func(*record) bool
