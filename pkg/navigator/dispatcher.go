@@ -163,8 +163,8 @@ func (d *dispatcher) turnAway(m *mission, r report) {
 func (d *dispatcher) start(m *mission) {
 	m.lane.install(m.tree)
 	m.tree.Reset()
-	m.tree.goalUse.forget()
 	d.begin(m)
+	m.tree.goalUse.startOver(d.env.Mission())
 	d.runner.Start(m.run(), d.end)
 	d.brief(m)
 }
@@ -184,7 +184,7 @@ func (d *dispatcher) needsRestart(tree *bt.Tree, status bt.Status) bool {
 	use := &d.current.tree.goalUse
 	restart := nav2.NeedsRestart(d.env, tree, status) || status == bt.Success && use.outdated(d.env.Mission())
 	if restart {
-		use.forget()
+		use.startOver(d.env.Mission())
 	}
 	return restart
 }

@@ -113,23 +113,45 @@ func TestPreemptingGoalNeverSucceedsOnTheOldPath(t *testing.T) {
 
 func TestPreemptingGoalNeverSucceedsWhereANodeSentTheOldOne(t *testing.T) {
 	type dock = rosaction.ServerGoal[nav2_msgs.DockRobotGoal, nav2_msgs.DockRobotFeedback, nav2_msgs.DockRobotResult]
-	r := active(t, distro.Jazzy)
-	var reached []float64
-	serveWith(r.world, nav2_msgs.DockRobotAction(), "dock_robot", func(g *dock) {
-		r.loop.After(time.Second, func() {
-			reached = append(reached, g.Request.DockPose.Pose.Position.X)
-			g.Succeed(&nav2_msgs.DockRobotResult{Success: true})
-		})
-	}, nil)
-	tree := r.tree("tree.xml", `<DockRobot use_dock_id="false" dock_pose="{goal}"/>`)
-	r.navigate(10, tree)
-	r.loop.RunFor(200 * ms)
+	const dockAtGoal = `<DockRobot use_dock_id="false" dock_pose="{goal}"/>`
+	for _, body := range []string{
+		dockAtGoal,
+		`<PipelineSequence><RateController hz="5">` + plan + `</RateController>` + dockAtGoal + `</PipelineSequence>`,
+		`<GoalUpdater input_goal="{goal}" output_goal="{updated}"><DockRobot use_dock_id="false" dock_pose="{updated}"/></GoalUpdater>`,
+	} {
+		r := active(t, distro.Jazzy)
+		var reached []float64
+		serveWith(r.world, nav2_msgs.DockRobotAction(), "dock_robot", func(g *dock) {
+			r.loop.After(time.Second, func() {
+				reached = append(reached, g.Request.DockPose.Pose.Position.X)
+				g.Succeed(&nav2_msgs.DockRobotResult{Success: true})
+			})
+		}, nil)
+		tree := r.tree("tree.xml", body)
+		r.navigate(10, tree)
+		r.loop.RunFor(200 * ms)
 
+		second := r.navigate(20, tree)
+		r.loop.RunFor(5 * time.Second)
+
+		assert.Equal(t, succeeded, second.status, body)
+		assert.Equal(t, []float64{10, 20}, reached, body)
+	}
+}
+
+func TestAnEarlyPlanForTheOldGoalRestartsNothing(t *testing.T) {
+	r := active(t, distro.Jazzy)
+	tree := r.tree("tree.xml", `<Sequence>`+plan+`<PipelineSequence><RateController hz="1">
+		<GoalUpdater input_goal="{goal}" output_goal="{updated}"><ComputePathToPose goal="{updated}" path="{path}"/></GoalUpdater>
+		</RateController>`+follow+`</PipelineSequence></Sequence>`)
+	r.navigate(10, tree)
+	r.loop.RunFor(500 * ms)
 	second := r.navigate(20, tree)
-	r.loop.RunFor(5 * time.Second)
+	r.loop.RunFor(500 * ms)
+
+	r.arrive()
 
 	assert.Equal(t, succeeded, second.status)
-	assert.Equal(t, []float64{10, 20}, reached)
 }
 
 func TestGoalsFasterThanThePlannerStillMoveTheRobot(t *testing.T) {

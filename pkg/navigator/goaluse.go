@@ -1,38 +1,57 @@
 package navigator
 
 import (
-	"slices"
+	"reflect"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
-// A goalUse knows which navigation goal a tree last passed on to a server. Nodes such as DockRobot
-// read the goal only as they start, so after a preemption their success is the old goal's.
+// A goalUse knows which navigation goal each of a tree's nodes has driven the robot to. Nodes such as
+// DockRobot read the goal only as they start, so after a preemption their success is the old goal's.
+// Motion along a path is nav2.NeedsRestart's concern.
 type goalUse struct {
 	readers map[*bt.Node]bool
-	mission uint64 // zero until a reader sends a goal
+	reached map[*bt.Node]uint64 // the mission of its last success
+	since   uint64              // the mission in which the tree last started
 }
 
 func newGoalUse(tree *bt.Tree, goalKey string) goalUse {
-	readsGoal := func(port bt.PlanPort) bool {
-		return port.IsKey && port.Direction != bt.Output && port.Key == bt.KeyID{Name: goalKey}
-	}
-	use := goalUse{readers: map[*bt.Node]bool{}}
+	use := goalUse{readers: map[*bt.Node]bool{}, reached: map[*bt.Node]uint64{}}
+	goalKeys := map[bt.KeyID]bool{{Name: goalKey}: true}
 	for _, n := range tree.Nodes() {
-		if slices.ContainsFunc(n.Plan().Ports(), readsGoal) {
-			use.readers[n] = true
+		ports := n.Plan().Ports()
+		var goalType reflect.Type
+		for _, port := range ports {
+			if port.IsKey && port.Direction != bt.Output && goalKeys[port.Key] {
+				use.readers[n], goalType = true, port.GoType()
+			}
+		}
+		for _, port := range ports {
+			if port.IsKey && port.Direction != bt.Input && port.GoType() == goalType {
+				goalKeys[port.Key] = true // it passes the goal on, as GoalUpdater does
+			}
 		}
 	}
 	return use
 }
 
+func (u *goalUse) startOver(mission uint64) {
+	clear(u.reached)
+	u.since = mission
+}
+
 func (u *goalUse) note(event rosaction.GoalEvent) {
-	if event.Stage == rosaction.GoalSent && u.readers[event.Node] {
-		u.mission = event.Mission
+	if event.Stage == rosaction.GoalSucceeded && event.Moves && event.Mission >= u.since && u.readers[event.Node] {
+		u.reached[event.Node] = event.Mission
 	}
 }
 
-func (u *goalUse) outdated(mission uint64) bool { return u.mission != 0 && u.mission != mission }
-
-func (u *goalUse) forget() { u.mission = 0 }
+func (u *goalUse) outdated(mission uint64) bool {
+	for _, reached := range u.reached {
+		if reached != mission {
+			return true
+		}
+	}
+	return false
+}
