@@ -47,17 +47,16 @@ type session struct {
 }
 
 func (a *app) newSession(cmd *cobra.Command) *session {
-	s := &session{app: a, loop: a.newLoop()}
+	s := &session{app: a, loop: a.newLoop(), stdout: cmd.OutOrStdout()}
 	s.stopAsked, s.askToStop = context.WithCancel(cmd.Context())
 	s.running, s.finish = context.WithCancel(context.WithoutCancel(cmd.Context()))
-	s.stdout = pipeWriter{cmd.OutOrStdout(), s.askToStop}
 	s.screen = terminal.NewScreen(cmd.ErrOrStderr(), a.getenv)
 	s.screen.OnError(func(err error) {
 		if errors.Is(err, syscall.EPIPE) {
 			s.askToStop()
 		}
 	})
-	s.console = ros.NewConsoleLog(pipeWriter{s.screen, s.askToStop})
+	s.console = ros.NewConsoleLog(s.screen)
 	s.log = zap.New(s.console, zap.IncreaseLevel(a.rosArgs.LogLevels.Of("")))
 	return s
 }
@@ -77,7 +76,7 @@ func (s *session) connect(name string, d distro.Distro) (_ *ros.Node, err error)
 }
 
 func (s *session) close() error {
-	defer s.screen.Close()
+	defer s.screen.Drain()
 	s.askToStop()
 	s.finish()
 	if s.node == nil {
@@ -132,19 +131,4 @@ func (s *session) catchSignals() (release func()) {
 			uncatch()
 		}
 	}
-}
-
-// A pipeWriter reports that its reader has gone.
-type pipeWriter struct {
-	io.Writer
-	onClosed func()
-}
-
-func (w pipeWriter) Write(p []byte) (int, error) {
-	n, err := w.Writer.Write(p)
-	if errors.Is(err, syscall.EPIPE) {
-		w.onClosed()
-		return len(p), nil // nobody is left to be told
-	}
-	return n, err
 }

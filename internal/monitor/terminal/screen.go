@@ -62,7 +62,7 @@ func newScreen(out io.Writer, size func() (int, int), color bool) *Screen {
 // Live reports whether the output is a terminal, which can show frames.
 func (s *Screen) Live() bool { return s.size != nil }
 
-// OnError has f called, on the Screen's goroutine, for each write that fails.
+// OnError has f called, on the Screen's goroutine, for each write that fails. Write then reports none.
 func (s *Screen) OnError(f func(error)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -105,6 +105,12 @@ func (s *Screen) Close() {
 	}
 }
 
+// Drain is Close that waits for a stalled reader however long it takes, and so loses nothing.
+func (s *Screen) Drain() {
+	s.Close()
+	<-s.flushed
+}
+
 func (s *Screen) update(change func()) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -135,8 +141,10 @@ func (s *Screen) paint() {
 
 func (s *Screen) fail(err error) {
 	s.mu.Lock()
-	s.err = err
 	onError := s.onError
+	if onError == nil {
+		s.err = err
+	}
 	s.mu.Unlock()
 	if onError != nil {
 		onError(err)

@@ -23,9 +23,8 @@ func TestAStalledReaderLosesLinesAndHoldsNobodyUp(t *testing.T) {
 	for range 3 * maxBacklog / 1000 {
 		fmt.Fprintln(screen, strings.Repeat("x", 999))
 	}
-	_ = screen.update(func() { screen.closed = true }) // Close would give up on a slow machine
 	go func() {
-		<-screen.flushed
+		screen.Drain()
 		writer.Close()
 	}()
 	output, err := io.ReadAll(reader)
@@ -39,10 +38,22 @@ func TestABrokenOutputIsReportedByTheNextWrite(t *testing.T) {
 	require.NoError(t, reader.Close())
 	screen := newScreen(writer, nil, false)
 	fmt.Fprintln(screen, "lost")
-	_ = screen.update(func() { screen.closed = true }) // Close would give up on a slow machine
-	<-screen.flushed
+	screen.Drain()
 	_, err := fmt.Fprintln(screen, "refused")
 	assert.ErrorIs(t, err, io.ErrClosedPipe)
+}
+
+func TestOnErrorTakesTheErrorsFromWrite(t *testing.T) {
+	reader, writer := io.Pipe()
+	require.NoError(t, reader.Close())
+	screen := newScreen(writer, nil, false)
+	var heard error
+	screen.OnError(func(err error) { heard = err })
+	fmt.Fprintln(screen, "lost")
+	screen.Drain()
+	_, err := fmt.Fprintln(screen, "taken")
+	assert.NoError(t, err)
+	assert.ErrorIs(t, heard, io.ErrClosedPipe)
 }
 
 func TestRender(t *testing.T) {
