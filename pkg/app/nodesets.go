@@ -134,5 +134,5 @@ func (a *app) toolkit(env *rosaction.Env, node *ros.Node) (*toolkit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &toolkit{env.Distro(), env, registry, bt.Options{DefaultFormat: format}, a.files()}, nil
+	return &toolkit{env.Distro(), env, registry, bt.Options{DefaultFormat: format}, config.Files}, nil
 }

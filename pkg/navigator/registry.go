@@ -13,8 +13,8 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
-// NewRegistry returns the built-in nodes together with those of the given sets.
-func NewRegistry(env *rosaction.Env, sets []rosaction.NodeSet) (*bt.Registry, error) {
+// newRegistry returns the built-in nodes together with those of the given sets.
+func newRegistry(env *rosaction.Env, sets []rosaction.NodeSet) (*bt.Registry, error) {
 	registry := bt.NewRegistry()
 	for _, register := range sets {
 		err := register(registry, env)
@@ -68,5 +68,5 @@ func (c Config) registryWith(env *rosaction.Env, extra extraNodes) (*bt.Registry
 		}
 		sets = append(sets, set)
 	}
-	return NewRegistry(env, append(sets, declared.LoadWith(c.Getenv, slices.Concat(c.NodeFiles, extra.files)...)))
+	return newRegistry(env, append(sets, declared.LoadWith(c.Getenv, slices.Concat(c.NodeFiles, extra.files)...)))
 }

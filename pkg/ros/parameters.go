@@ -15,7 +15,7 @@ import (
 type Parameters struct {
 	node    *Node
 	entries map[string]*parameter
-	others  []param.Override                          // for other nodes
+	given   []param.Override                          // at start-up, for any node
 	events  *Publisher[rcl_interfaces.ParameterEvent] // nil on a bare node
 }
 
@@ -28,15 +28,13 @@ type parameter struct {
 }
 
 func newParameters(node *Node, overrides []param.Override) *Parameters {
-	p := &Parameters{node: node, entries: map[string]*parameter{}}
+	p := &Parameters{node: node, entries: map[string]*parameter{}, given: overrides}
 	var nearMiss *param.Override
 	addressed := false
 	for i, o := range overrides {
 		applies := o.AppliesTo(node.FullName())
 		if applies {
 			p.entries[o.Name] = &parameter{value: o.Value, source: o.Source}
-		} else {
-			p.others = append(p.others, o)
 		}
 		if path.Base(o.Nodes) == node.Name() {
 			addressed = addressed || applies
@@ -51,9 +49,14 @@ func newParameters(node *Node, overrides []param.Override) *Parameters {
 }
 
 // MeantFor returns the overrides that another node of this namespace would get, and this one does not.
-func (p *Parameters) MeantFor(sibling string) []param.Override {
+func (p *Parameters) MeantFor(sibling string) (overrides []param.Override) {
 	name := path.Join(p.node.Namespace(), sibling)
-	return slices.DeleteFunc(slices.Clone(p.others), func(o param.Override) bool { return !o.AppliesTo(name) })
+	for _, o := range p.given {
+		if o.AppliesTo(name) && !o.AppliesTo(p.node.FullName()) {
+			overrides = append(overrides, o)
+		}
+	}
+	return overrides
 }
 
 // Adopt takes an override as if it were for this node. It returns false, and changes nothing, if the parameter has another value.
