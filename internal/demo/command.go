@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/sim"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
@@ -54,7 +54,7 @@ func Main(driver ros.Driver) {
 		os.Exit(int(status))
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "bt_simulator:", btxml.Printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "bt_simulator:", diag.Printable(err.Error()))
 		os.Exit(int(exitFailure))
 	}
 }

@@ -21,9 +21,9 @@ type tripHandle = rosaction.Handle[nav2_msgs.NavigateToPoseGoal, nav2_msgs.Navig
 
 // crossTheBuilding sends the demo's goal as any client would, and says how it was reached.
 func (s *stage) crossTheBuilding(ctx context.Context) (summary string, err error) {
-	env := rosaction.NewEnv(rosaction.EnvConfig{Distro: s.distro, Connect: func() (*ros.Node, error) { return s.onlooker, nil }})
+	env := rosaction.NewHost(rosaction.HostConfig{Distro: s.distro, Connect: func() (*ros.Node, error) { return s.onlooker, nil }})
 	defer func() { err = errors.Join(err, env.Close()) }()
-	client, err := rosaction.ClientOf(env, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose")
+	client, err := rosaction.ClientOf(env.Env, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose")
 	if err != nil {
 		return "", err
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 )
 
 // maxFixedSize limits the bytes that a message takes with all its sequences
@@ -102,7 +102,7 @@ func (l *Library) unknown(name Name) error {
 	for i, other := range known {
 		types[i] = other.Type
 	}
-	if closest, ok := btxml.Suggest(name.Type, types); ok {
+	if closest, ok := diag.Suggest(name.Type, types); ok {
 		return fmt.Errorf("%w %s; did you mean %s?", ErrUnknown, name, known[slices.Index(types, closest)])
 	}
 	return fmt.Errorf("%w %s: if it exists, source the workspace that installs it, or name its package's folder", ErrUnknown, name)

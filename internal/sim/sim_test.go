@@ -91,7 +91,7 @@ func TestACanceledGoalEndsOnceTheRobotHasBraked(t *testing.T) {
 	require.Equal(t, bt.Running, rig.TickFor(tree, 3*time.Second))
 	require.InDelta(t, maxSpeed, robot.base.velocity.linear, 0.01)
 	require.NoError(t, tree.Halt())
-	require.True(t, rig.Loop.Await(time.Second, func() bool { return !rig.Env.Busy() }))
+	require.True(t, rig.Loop.Await(time.Second, func() bool { return !rig.Host.Busy() }))
 	assert.True(t, robot.base.stopped())
 }
 

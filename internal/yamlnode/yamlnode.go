@@ -14,8 +14,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/textfile"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
 const (
@@ -36,7 +36,7 @@ var (
 // a problem and return a zero value if a node is not what they read.
 type Reader struct {
 	File     string
-	Problems btxml.Diagnostics
+	Problems diag.Diagnostics
 	lines    []string // of the file, if Document read it
 	visits   int
 }
@@ -45,7 +45,7 @@ type Reader struct {
 func (r *Reader) Document() *yaml.Node {
 	text, err := textfile.Read(r.File, maxFileSize)
 	if err != nil {
-		r.Problems.Errorf(btxml.Pos{File: r.File}, "%v", textfile.Cause(err))
+		r.Problems.Errorf(diag.Pos{File: r.File}, "%v", textfile.Cause(err))
 		return nil
 	}
 	r.lines = lineBreak.Split(string(text), -1)
@@ -69,7 +69,7 @@ func (r *Reader) Document() *yaml.Node {
 }
 
 func (r *Reader) syntax(err error) {
-	pos, message := btxml.Pos{File: r.File}, err.Error()
+	pos, message := diag.Pos{File: r.File}, err.Error()
 	if match := syntaxError.FindStringSubmatch(message); match != nil {
 		pos.Line, _ = strconv.Atoi(match[1]) // 0 if the parser names no line
 		pos.Column = 1
@@ -110,8 +110,8 @@ func (r *Reader) HasTag(n *yaml.Node) bool {
 }
 
 // Pos returns where a node starts.
-func (r *Reader) Pos(n *yaml.Node) btxml.Pos {
-	return btxml.Pos{File: r.File, Line: n.Line, Column: n.Column}
+func (r *Reader) Pos(n *yaml.Node) diag.Pos {
+	return diag.Pos{File: r.File, Line: n.Line, Column: n.Column}
 }
 
 // Errorf records a problem with a node.
@@ -244,7 +244,7 @@ func (r *Reader) Known(pairs []Pair, names ...string) map[string]*yaml.Node {
 
 // Hint ends a message about a wrong word with the closest choice, or else all of them.
 func Hint(word string, choices []string) string {
-	if closest, ok := btxml.Suggest(word, choices); ok {
+	if closest, ok := diag.Suggest(word, choices); ok {
 		return fmt.Sprintf("; did you mean %q?", closest)
 	}
 	if len(choices) == 0 {

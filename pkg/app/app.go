@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
@@ -111,10 +111,10 @@ func (a *app) rootCommand() *cobra.Command {
 
 func printError(w io.Writer, err error) {
 	text := strings.TrimSpace(err.Error())
-	if _, located := errors.AsType[btxml.Diagnostics](err); !located { // editors look for file:line first
+	if _, located := errors.AsType[diag.Diagnostics](err); !located { // editors look for file:line first
 		text = "bt_navigator: " + text
 	}
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\t", "  "), "\n") {
-		fmt.Fprintln(w, btxml.Printable(line))
+		fmt.Fprintln(w, diag.Printable(line))
 	}
 }

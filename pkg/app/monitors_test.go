@@ -33,7 +33,7 @@ func hostWith(t *testing.T, d distro.Distro, parameters ...string) (navigator.Ho
 	i, log := newInvocation(t), &strings.Builder{}
 	node, err := ros.NewNode(ros.Config{Name: "bt_navigator", Distro: d, Args: args, Driver: i.graph, Loop: i.loop})
 	require.NoError(t, err)
-	return navigator.Host{Loop: i.loop, Log: zap.New(ros.NewConsoleLog(log)), Env: rosaction.NewEnv(rosaction.EnvConfig{}), Node: node}, log
+	return navigator.Host{Loop: i.loop, Log: zap.New(ros.NewConsoleLog(log)), Env: rosaction.NewHost(rosaction.HostConfig{}).Env, Node: node}, log
 }
 
 func TestNothingWatchesUnlessAsked(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bt-navigator/bt_navigator/internal/btdraw"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btdraw"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
 func (a *app) nodesCommand() *cobra.Command {
@@ -58,7 +58,7 @@ func manifestsNamed(registry *bt.Registry, format bt.Format, names []string) ([]
 		if slices.ContainsFunc(registry.ManifestsFor(format.Other()), func(m bt.Manifest) bool { return m.ID == name }) {
 			return nil, fmt.Errorf("%s belongs to format %d: add --format %[2]d", name, format.Other())
 		}
-		if closest, ok := btxml.Suggest(name, ids); ok {
+		if closest, ok := diag.Suggest(name, ids); ok {
 			return nil, fmt.Errorf("unknown node %q: did you mean %q?", name, closest)
 		}
 		return nil, fmt.Errorf("unknown node %q", name)

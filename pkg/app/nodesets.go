@@ -116,7 +116,7 @@ func (a *app) offline() (*toolkit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.toolkit(rosaction.NewEnv(rosaction.EnvConfig{Distro: d}), nil)
+	return a.toolkit(rosaction.NewHost(rosaction.HostConfig{Distro: d}).Env, nil)
 }
 
 // toolkit also takes nodes from the parameters of node, unless that is nil.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/scenario"
 )
@@ -110,7 +110,7 @@ func testFile(out io.Writer, config scenario.Config, file string, options testOp
 	scenarios, err := config.Load(file)
 	if err != nil {
 		printIndented(out, "", err.Error())
-		return []*scenario.Result{{Scenario: &scenario.Scenario{Name: "the file loads", Pos: btxml.Pos{File: file}}, Invalid: err}}
+		return []*scenario.Result{{Scenario: &scenario.Scenario{Name: "the file loads", Pos: diag.Pos{File: file}}, Invalid: err}}
 	}
 	shown := map[string]bool{} // errors, which a file's scenarios often share
 	for _, s := range scenarios {
@@ -120,7 +120,7 @@ func testFile(out io.Writer, config scenario.Config, file string, options testOp
 		result := s.Run()
 		results = append(results, result)
 		verdict, details := describeResult(result, options.verbose)
-		printIndented(out, "  ", fmt.Sprintf("%-5s %s", verdict, btxml.Printable(s.String())))
+		printIndented(out, "  ", fmt.Sprintf("%-5s %s", verdict, diag.Printable(s.String())))
 		if result.Invalid != nil && shown[details] {
 			details = "as above"
 		}
@@ -148,7 +148,7 @@ func describeResult(r *scenario.Result, verbose bool) (verdict, details string) 
 
 func printIndented(out io.Writer, indent, text string) {
 	for line := range strings.SplitSeq(text, "\n") {
-		fmt.Fprintln(out, indent+btxml.Printable(line))
+		fmt.Fprintln(out, indent+diag.Printable(line))
 	}
 }
 

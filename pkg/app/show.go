@@ -3,7 +3,7 @@ package app
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btdraw"
+	"github.com/bt-navigator/bt_navigator/internal/btdraw"
 )
 
 func (a *app) showCommand() *cobra.Command {

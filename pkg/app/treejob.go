@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
@@ -24,7 +25,7 @@ const runNodeName = "bt_runner"
 type treeJob struct {
 	*session
 	options  runOptions
-	env      *rosaction.Env
+	env      *rosaction.Host
 	runner   *runner.Runner
 	tree     *bt.Tree
 	watchers navigator.Watchers
@@ -46,7 +47,7 @@ func (j *treeJob) load() error {
 	if err := j.prepareEnv(); err != nil {
 		return err
 	}
-	kit, err := j.app.toolkit(j.env, j.node)
+	kit, err := j.app.toolkit(j.env.Env, j.node)
 	if err != nil {
 		return err
 	}
@@ -56,7 +57,7 @@ func (j *treeJob) load() error {
 	if err := j.setEntries(); err != nil {
 		return err
 	}
-	host := navigator.Host{Loop: j.loop, Log: j.log, Env: j.env, Node: j.node}
+	host := navigator.Host{Loop: j.loop, Log: j.log, Env: j.env.Env, Node: j.node}
 	factories := slices.Concat([]navigator.WatcherFactory{navigator.TreeLog}, j.app.monitors.forRun(), j.app.config.Watchers)
 	if j.options.live {
 		factories = append(factories, func(navigator.Host) (runner.Watcher, error) { return terminal.NewView(j.screen, j.loop, nil), nil })
@@ -85,7 +86,7 @@ func (j *treeJob) prepareEnv() error {
 	}
 	period := cmp.Or(j.options.period, settings.LoopDuration)
 	settings.LoopDuration = min(settings.LoopDuration, period) // a slow rate need not hold goals back
-	j.env = rosaction.NewEnv(rosaction.EnvConfig{Distro: d, Connect: connect, Settings: settings})
+	j.env = rosaction.NewHost(rosaction.HostConfig{Distro: d, Connect: connect, Settings: settings})
 	j.runner = runner.New(runner.Config{Loop: j.loop, Period: period, Log: j.log})
 	j.env.SetInterrupt(j.runner.Stopping)
 	return nil
@@ -113,7 +114,7 @@ func (j *treeJob) setEntries() error {
 			continue
 		}
 		warning := fmt.Sprintf("--set %s: the main tree names no such key", e.key)
-		if closest, ok := btxml.Suggest(e.key, known); ok {
+		if closest, ok := diag.Suggest(e.key, known); ok {
 			warning += fmt.Sprintf(": did you mean %q?", closest)
 		}
 		j.log.Warn(warning)
@@ -167,7 +168,7 @@ func (j *treeJob) result() error {
 	case runner.Succeeded:
 		fmt.Fprintln(j.stdout, "SUCCESS")
 	case runner.Failed:
-		fmt.Fprintln(j.stdout, "FAILURE:", btxml.Printable(j.outcome.Explain()))
+		fmt.Fprintln(j.stdout, "FAILURE:", diag.Printable(j.outcome.Explain()))
 		status = exitFailure
 	case runner.Canceled:
 		fmt.Fprintln(j.stdout, "HALTED")

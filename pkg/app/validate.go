@@ -10,8 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bt-navigator/bt_navigator/internal/btlint"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btlint"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 )
@@ -96,9 +97,9 @@ func (a *app) checker(flags checkFlags) (*checker, error) {
 }
 
 // check returns the problems that loading a file finds, and its plan unless it is unreadable.
-func (c *checker) check(file string) (*bt.Plan, btxml.Diagnostics) {
+func (c *checker) check(file string) (*bt.Plan, diag.Diagnostics) {
 	doc, err := btxml.ReadFile(file, c.Files)
-	unread, _ := errors.AsType[btxml.Diagnostics](err)
+	unread, _ := errors.AsType[diag.Diagnostics](err)
 	if doc == nil {
 		return nil, unread
 	}
@@ -108,13 +109,13 @@ func (c *checker) check(file string) (*bt.Plan, btxml.Diagnostics) {
 }
 
 // validate returns the problems of all files. One in a file that several include is there once.
-func (c *checker) validate(files, extraKeys []string) (btxml.Diagnostics, error) {
+func (c *checker) validate(files, extraKeys []string) (diag.Diagnostics, error) {
 	board, err := navigator.SampleBlackboard(c.Distro)
 	if err != nil {
 		return nil, err
 	}
 	lint := btlint.Options{HostKeys: slices.Concat(board.Keys(), extraKeys)}
-	var all btxml.Diagnostics
+	var all diag.Diagnostics
 	for _, file := range c.withoutLibraries(files) {
 		plan, problems := c.check(file)
 		all = append(all, problems...)
@@ -171,19 +172,19 @@ func realPath(path string) string {
 }
 
 // clashes warns of keys that have another type in the navigator. That is no error, since `run` has no such keys.
-func (c *checker) clashes(doc *btxml.Document, board *bt.Blackboard) (warnings btxml.Diagnostics) {
+func (c *checker) clashes(doc *btxml.Document, board *bt.Blackboard) (warnings diag.Diagnostics) {
 	options := c.Options
 	options.Blackboard = board
 	_, problems := c.Registry.Check(doc, options)
 	for _, problem := range problems {
-		if problem.Severity == btxml.SeverityError {
+		if problem.Severity == diag.SeverityError {
 			warnings.Warnf(problem.Pos, "the navigator uses this key too: %s", problem.Message)
 		}
 	}
 	return warnings
 }
 
-func writeProblems(w io.Writer, problems btxml.Diagnostics) error {
+func writeProblems(w io.Writer, problems diag.Diagnostics) error {
 	if len(problems) == 0 {
 		return nil
 	}
@@ -191,7 +192,7 @@ func writeProblems(w io.Writer, problems btxml.Diagnostics) error {
 	return err
 }
 
-func writeProblemsJSON(w io.Writer, problems btxml.Diagnostics) error {
+func writeProblemsJSON(w io.Writer, problems diag.Diagnostics) error {
 	type entry struct {
 		File     string `json:"file"`
 		Line     int    `json:"line"`
@@ -209,8 +210,8 @@ func writeProblemsJSON(w io.Writer, problems btxml.Diagnostics) error {
 	return encoder.Encode(entries)
 }
 
-func tally(files int, problems btxml.Diagnostics) string {
-	counts := map[btxml.Severity]int{}
+func tally(files int, problems diag.Diagnostics) string {
+	counts := map[diag.Severity]int{}
 	for _, problem := range problems {
 		counts[problem.Severity]++
 	}
@@ -221,5 +222,5 @@ func tally(files int, problems btxml.Diagnostics) string {
 		return fmt.Sprint(n, " ", noun)
 	}
 	return plural(files, "file") + " checked: " +
-		plural(counts[btxml.SeverityError], "error") + ", " + plural(counts[btxml.SeverityWarning], "warning")
+		plural(counts[diag.SeverityError], "error") + ", " + plural(counts[diag.SeverityWarning], "warning")
 }

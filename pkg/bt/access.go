@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // ErrUnset is matched by the error of reading a port that is absent, or a key that has no value yet.

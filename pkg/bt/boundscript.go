@@ -3,7 +3,7 @@ package bt
 import (
 	"fmt"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // boundScript is a program whose variables are keys of one blackboard. It is the program's [script.Store].

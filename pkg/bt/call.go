@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
 
 const (
@@ -29,7 +30,7 @@ type callSpec struct {
 type callLiteral struct {
 	name  string
 	value datum
-	pos   btxml.Pos
+	pos   diag.Pos
 	leaks bool // to the caller
 }
 

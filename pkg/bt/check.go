@@ -6,8 +6,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
 
 // checker loads one document, in three steps. It reads each element once into a nodeSpec, expands the main tree into
@@ -27,7 +28,7 @@ type checker struct {
 	calls       []string // the trees that are being read, outermost first
 	connections int      // in the elements read so far
 	// severity is that of a problem that BehaviorTree.CPP finds only in a tree that it instantiates.
-	severity btxml.Severity
+	severity diag.Severity
 
 	// What many elements repeat is worked out once.
 	programs  map[string]*script.Program
@@ -51,13 +52,13 @@ func newChecker(r *Registry, doc *btxml.Document, o Options, building bool) *che
 	return &checker{
 		registry: r, doc: doc, options: o, dialect: d, building: building, report: newReport(building),
 		nodes: r.nodes[d.format], declared: map[string]*nodeType{}, models: map[string][]btxml.PortModel{},
-		trees: map[string]*treeSpec{}, severity: btxml.SeverityError,
+		trees: map[string]*treeSpec{}, severity: diag.SeverityError,
 		programs: map[string]*script.Program{}, literals: map[literalKey]literal{}, portTypes: map[*PortInfo]*valueType{},
 	}
 }
 
 // problemf reports what stops the load if the main tree reaches it, and is a warning in any other tree.
-func (c *checker) problemf(pos btxml.Pos, format string, args ...any) {
+func (c *checker) problemf(pos diag.Pos, format string, args ...any) {
 	c.report.add(c.severity, pos, format, args...)
 }
 
@@ -70,7 +71,7 @@ func (c *checker) plan(board *Blackboard) *Plan {
 	if main != nil {
 		plan.Main = main.id
 		c.readTree(main, 0)
-		c.severity = btxml.SeverityWarning
+		c.severity = diag.SeverityWarning
 	}
 	for _, tree := range trees {
 		c.readTree(tree, 0)

@@ -3,7 +3,7 @@ package bt
 import (
 	"reflect"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // datum is a value and its type. Numbers and texts are held inline, so that passing them around never allocates.

@@ -3,7 +3,7 @@ package bt
 import (
 	"fmt"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // entry is the storage behind a key. It is made when the key is first mentioned, so that ports can point to it for

@@ -3,15 +3,15 @@ package bt
 import (
 	"fmt"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // expansion is the state of turning specs into a plan.
 type expansion struct {
 	nodeStore []PlanNode
-	absent    *slot                // what a port with nothing in it reads
-	typedAt   map[*entry]btxml.Pos // where each entry got its type
+	absent    *slot               // what a port with nothing in it reads
+	typedAt   map[*entry]diag.Pos // where each entry got its type
 	callNames map[callName]bool
 }
 
@@ -24,7 +24,7 @@ func (c *checker) expandMain(plan *Plan, root *nodeSpec, board *Blackboard) {
 	c.expansion = expansion{
 		nodeStore: make([]PlanNode, 0, root.size.nodes),
 		absent:    &slot{entry: &entry{}},
-		typedAt:   map[*entry]btxml.Pos{},
+		typedAt:   map[*entry]diag.Pos{},
 		callNames: map[callName]bool{},
 	}
 	plan.Root = c.expand(root, nil, nil, board)

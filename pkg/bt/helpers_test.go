@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/bttest"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
@@ -62,7 +63,7 @@ func (f *fixture) loadError(body string, rest ...string) error {
 	return err
 }
 
-func (f *fixture) check(body string, rest ...string) (*bt.Plan, btxml.Diagnostics) {
+func (f *fixture) check(body string, rest ...string) (*bt.Plan, diag.Diagnostics) {
 	f.t.Helper()
 	doc, err := btxml.Parse("tree.xml", []byte(document(body, rest...)), btxml.Options{})
 	require.NoError(f.t, err)

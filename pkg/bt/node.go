@@ -3,7 +3,7 @@ package bt
 import (
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 )
 
 // Node is one node of a built tree. Its behaviour gets it in its constructor, and keeps it to reach its children,
@@ -49,7 +49,7 @@ func (n *Node) UID() int { return int(n.uid) }
 func (n *Node) Kind() Kind { return n.plan.Manifest.Kind }
 
 // Pos returns where the node is written.
-func (n *Node) Pos() btxml.Pos { return n.plan.Element.Pos }
+func (n *Node) Pos() diag.Pos { return n.plan.Element.Pos }
 
 // Plan returns what the node was built from: its element and its manifest.
 func (n *Node) Plan() *PlanNode { return n.plan }

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
 
 // portSpec is a port of an element: absent, a literal or a key.
@@ -15,7 +16,7 @@ type portSpec struct {
 	info      *PortInfo
 	typ       *valueType
 	text      string
-	pos       btxml.Pos
+	pos       diag.Pos
 	connected bool
 	inXML     bool
 	key       string

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // Registry knows the types of node, the enums and the port types that trees may use.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 )
 
 const (
@@ -24,31 +24,31 @@ const (
 type report struct {
 	errorsOnly  bool
 	failed      bool
-	list        btxml.Diagnostics
-	seen        map[btxml.Diagnostic]bool
-	counts      map[btxml.Severity]int
+	list        diag.Diagnostics
+	seen        map[diag.Diagnostic]bool
+	counts      map[diag.Severity]int
 	suggestions int
 }
 
 func newReport(errorsOnly bool) *report {
-	return &report{errorsOnly: errorsOnly, seen: map[btxml.Diagnostic]bool{}, counts: map[btxml.Severity]int{}}
+	return &report{errorsOnly: errorsOnly, seen: map[diag.Diagnostic]bool{}, counts: map[diag.Severity]int{}}
 }
 
-func (r *report) errorf(pos btxml.Pos, format string, args ...any) {
-	r.add(btxml.SeverityError, pos, format, args...)
+func (r *report) errorf(pos diag.Pos, format string, args ...any) {
+	r.add(diag.SeverityError, pos, format, args...)
 }
 
-func (r *report) warnf(pos btxml.Pos, format string, args ...any) {
-	r.add(btxml.SeverityWarning, pos, format, args...)
+func (r *report) warnf(pos diag.Pos, format string, args ...any) {
+	r.add(diag.SeverityWarning, pos, format, args...)
 }
 
-func (r *report) add(severity btxml.Severity, pos btxml.Pos, format string, args ...any) {
-	isError := severity == btxml.SeverityError
+func (r *report) add(severity diag.Severity, pos diag.Pos, format string, args ...any) {
+	isError := severity == diag.SeverityError
 	r.failed = r.failed || isError
 	if r.errorsOnly && !isError || r.counts[severity] > maxDiagnostics {
 		return
 	}
-	d := btxml.Diagnostic{Pos: pos, Severity: severity, Message: shorten(fmt.Sprintf(format, args...), maxMessage)}
+	d := diag.Diagnostic{Pos: pos, Severity: severity, Message: shorten(fmt.Sprintf(format, args...), maxMessage)}
 	if r.seen[d] {
 		return
 	}
@@ -68,7 +68,7 @@ func (r *report) suggest(word string, lists ...iter.Seq[string]) string {
 	for _, list := range lists {
 		names = slices.AppendSeq(names, list)
 	}
-	if closest, ok := btxml.Suggest(word, names); ok {
+	if closest, ok := diag.Suggest(word, names); ok {
 		return fmt.Sprintf(": did you mean %q?", closest)
 	}
 	// People also write only a part of a name: duration for wait_duration.

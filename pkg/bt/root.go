@@ -3,6 +3,7 @@ package bt
 import (
 	"slices"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
@@ -16,7 +17,7 @@ func (c *checker) checkRoots() {
 	for _, root := range slices.Concat([]*btxml.Element{c.doc.Root}, c.doc.Included) {
 		c.checkFormat(root)
 		for _, attr := range root.Attrs {
-			if closest, ok := btxml.Suggest(attr.Name, []string{formatAttribute, "main_tree_to_execute"}); ok {
+			if closest, ok := diag.Suggest(attr.Name, []string{formatAttribute, "main_tree_to_execute"}); ok {
 				c.report.warnf(attr.Pos, "the attribute %q is ignored: did you mean %q?", attr.Name, closest)
 			}
 		}

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
 
 // code is the script in a node's first port. A literal was compiled at load;

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // setBlackboard is SetBlackboard.

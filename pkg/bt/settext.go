@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // SetText stores a value that a person has typed under a key of the root blackboard. It is [Blackboard.SetText], except

@@ -3,7 +3,7 @@ package bt
 import (
 	"fmt"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // slot is a key as one blackboard sees it: an entry of its own, or one further up that the key is remapped to.

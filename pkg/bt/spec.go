@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 )
 
 // nodeSpec is an element that has been read and checked. Every call of its tree shares it.
@@ -189,7 +190,7 @@ func (c *checker) warnOfIgnored(s *nodeSpec, attr btxml.Attr) {
 	names := conditionNames()
 	if advice, ok := c.dialect.foreignAttribute(s.ID, attr.Name); ok {
 		c.report.warnf(attr.Pos, "the attribute %q is ignored: %s", attr.Name, advice)
-	} else if closest, ok := btxml.Suggest(attr.Name, append(names[:], autoremapAttribute)); ok {
+	} else if closest, ok := diag.Suggest(attr.Name, append(names[:], autoremapAttribute)); ok {
 		c.report.warnf(attr.Pos, "the attribute %q is ignored: did you mean %q?", attr.Name, closest)
 	}
 }

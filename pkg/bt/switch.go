@@ -3,7 +3,7 @@ package bt
 import (
 	"fmt"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // switchNode is Switch2 to Switch6.

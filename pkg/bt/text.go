@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // parse reads the text form of a value of type t.

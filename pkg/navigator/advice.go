@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
@@ -59,6 +59,6 @@ func replacement(name string, d distro.Distro, declared []string) string {
 	if len(moved) > 0 {
 		return strings.Join(moved, " and ")
 	}
-	suggestion, _ := btxml.Suggest(name, declared)
+	suggestion, _ := diag.Suggest(name, declared)
 	return suggestion
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/lifecycle"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/lifecycle"
 )
 
 func TestIgnoredParameterIsNamedOnceWithItsReplacement(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/lifecycle"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/lifecycle"
 )
 
 func TestAGoalThatOutlastsCleanupIsStillCancelled(t *testing.T) {

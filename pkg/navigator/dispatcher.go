@@ -25,7 +25,7 @@ var (
 // that is fit to run touches the running one.
 type dispatcher struct {
 	node     *ros.Node
-	env      *rosaction.Env
+	env      *rosaction.Host
 	params   parameters
 	robot    *robot
 	runner   *runner.Runner
@@ -40,7 +40,7 @@ type dispatcher struct {
 	onIdle   func()
 }
 
-func newDispatcher(node *ros.Node, env *rosaction.Env, params parameters, robot *robot, watchers []runner.Watcher) *dispatcher {
+func newDispatcher(node *ros.Node, env *rosaction.Host, params parameters, robot *robot, watchers []runner.Watcher) *dispatcher {
 	d := &dispatcher{node: node, env: env, params: params, robot: robot, shutBy: errInactive}
 	d.task = node.Loop().NewTask(d.advance)
 	d.feedback = &feedback{node: node, robot: robot}
@@ -149,7 +149,7 @@ func (d *dispatcher) admit(m *mission) bool {
 
 // starvesPlanner reports whether preempting now would discard yet another plan before the robot gets one.
 func (d *dispatcher) starvesPlanner(m *mission) bool {
-	return d.current != nil && d.current.tree == m.tree && nav2.PlanOverdue(d.env, m.tree.Tree)
+	return d.current != nil && d.current.tree == m.tree && nav2.PlanOverdue(d.env.Env, m.tree.Tree)
 }
 
 func (d *dispatcher) turnAway(m *mission, r report) {
@@ -182,7 +182,7 @@ func (d *dispatcher) preempt(m *mission) {
 // needsRestart reports whether a preempted tree must run from the start to serve its new goal.
 func (d *dispatcher) needsRestart(tree *bt.Tree, status bt.Status) bool {
 	use := &d.current.tree.goalUse
-	restart := nav2.NeedsRestart(d.env, tree, status) || status == bt.Success && use.outdated(d.env.Mission())
+	restart := nav2.NeedsRestart(d.env.Env, tree, status) || status == bt.Success && use.outdated(d.env.Mission())
 	if restart {
 		use.startOver(d.env.Mission())
 	}

@@ -5,11 +5,11 @@ import (
 	"math"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/pathgeom"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2/pathgeom"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )

@@ -9,11 +9,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/bond"
+	"github.com/bt-navigator/bt_navigator/internal/ros/lifecycle"
+	"github.com/bt-navigator/bt_navigator/internal/ros/typedesc"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/bond"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/lifecycle"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/typedesc"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -44,10 +44,10 @@ var (
 type Navigator struct {
 	config    Config
 	lifecycle *lifecycle.Machine
-	env       *rosaction.Env // outlives cleanup, as may a goal that is yet to be cancelled
-	stack     *stack         // from configure to cleanup
-	bond      *bond.Bond     // while active
-	advised   bool           // whether the advice on parameters was given
+	env       *rosaction.Host // outlives cleanup, as may a goal that is yet to be cancelled
+	stack     *stack          // from configure to cleanup
+	bond      *bond.Bond      // while active
+	advised   bool            // whether the advice on parameters was given
 	stopping  bool
 }
 
@@ -62,7 +62,7 @@ func New(config Config) (*Navigator, error) {
 	if err := typedesc.Serve(config.Node); err != nil {
 		return nil, err
 	}
-	n := &Navigator{config: config, env: rosaction.NewEnv(rosaction.EnvConfig{
+	n := &Navigator{config: config, env: rosaction.NewHost(rosaction.HostConfig{
 		Distro:  config.Node.Distro(),
 		Connect: func() (*ros.Node, error) { return config.Node, nil },
 	})}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -18,7 +18,7 @@ func newRegistry(env *rosaction.Env, sets []rosaction.NodeSet) (*bt.Registry, er
 	registry := bt.NewRegistry()
 	for _, register := range sets {
 		err := register(registry, env)
-		if _, located := errors.AsType[btxml.Diagnostics](err); located {
+		if _, located := errors.AsType[diag.Diagnostics](err); located {
 			return nil, err // editors look for file:line first
 		}
 		if err != nil {

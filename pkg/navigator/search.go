@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 )
@@ -124,7 +125,7 @@ func (c catalog) add(doc *btxml.Document) (rival *btxml.Document) {
 
 func (c catalog) unknown(id string) error {
 	message := fmt.Sprintf("no tree in bt_search_directories has the ID %q (the name of a file must end in .xml)", id)
-	if suggestion, ok := btxml.Suggest(id, slices.Collect(maps.Keys(c.docs))); ok {
+	if suggestion, ok := diag.Suggest(id, slices.Collect(maps.Keys(c.docs))); ok {
 		message += fmt.Sprintf("; did you mean %q?", suggestion)
 	}
 	for _, reason := range c.broken {

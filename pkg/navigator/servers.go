@@ -24,7 +24,7 @@ var errServersMissing = errors.New("servers missing")
 // A ServerWait waits for the action and service servers that trees need, without blocking the loop.
 type ServerWait struct {
 	Loop        *loop.Loop
-	Env         *rosaction.Env
+	Env         *rosaction.Host
 	Trees       []*bt.Tree
 	Timeout     time.Duration
 	Interrupted func() bool
@@ -54,7 +54,7 @@ func (w ServerWait) Start(done func(error)) {
 // absentees maps each missing server to the IDs of the nodes that need it.
 type absentees map[string][]string
 
-func missingServers(env *rosaction.Env, trees ...*bt.Tree) absentees {
+func missingServers(env *rosaction.Host, trees ...*bt.Tree) absentees {
 	missing := absentees{}
 	for _, tree := range trees {
 		for _, server := range env.MissingServers(tree) {

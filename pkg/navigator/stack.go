@@ -16,14 +16,14 @@ import (
 type stack struct {
 	node     *ros.Node
 	params   parameters
-	env      *rosaction.Env
+	env      *rosaction.Host
 	lanes    []*lane
 	goals    *dispatcher
 	watchers Watchers
 	closers  []io.Closer
 }
 
-func newStack(config Config, params parameters, env *rosaction.Env) (*stack, error) {
+func newStack(config Config, params parameters, env *rosaction.Host) (*stack, error) {
 	s := &stack{node: config.Node, params: params, env: env}
 	env.Configure(params.settings)
 	if err := s.build(config); err != nil {
@@ -33,16 +33,16 @@ func newStack(config Config, params parameters, env *rosaction.Env) (*stack, err
 }
 
 func (s *stack) build(config Config) error {
-	registry, err := config.registryWith(s.env, s.params.extraNodes)
+	registry, err := config.registryWith(s.env.Env, s.params.extraNodes)
 	if err != nil {
 		return err
 	}
-	host := Host{Loop: s.node.Loop(), Log: s.node.Logger(), Env: s.env, Node: s.node}
+	host := Host{Loop: s.node.Loop(), Log: s.node.Logger(), Env: s.env.Env, Node: s.node}
 	s.watchers, err = OpenWatchers(host, append([]WatcherFactory{TreeLog}, config.Watchers...))
 	if err := s.keep(s.watchers, err); err != nil {
 		return err
 	}
-	robot, err := newRobot(s.node, s.env)
+	robot, err := newRobot(s.node, s.env.Env)
 	if err != nil {
 		return err
 	}

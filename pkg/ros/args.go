@@ -7,7 +7,7 @@ import (
 
 	"go.uber.org/zap/zapcore"
 
-	"github.com/bt-navigator/bt_navigator/pkg/ros/names"
+	"github.com/bt-navigator/bt_navigator/internal/ros/names"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/bt-navigator/bt_navigator/pkg/ros/names"
+	"github.com/bt-navigator/bt_navigator/internal/ros/names"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 

@@ -7,8 +7,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/names"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/names"
 )
 
 // LogLevels holds the least severe level that each named logger passes. The

@@ -17,9 +17,9 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/names"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/names"
 )
 
 // Config describes a Node. Name, Distro, Driver and Loop are required.

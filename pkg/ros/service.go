@@ -3,7 +3,7 @@ package ros
 import (
 	"io"
 
-	"github.com/bt-navigator/bt_navigator/pkg/ros/names"
+	"github.com/bt-navigator/bt_navigator/internal/ros/names"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 

@@ -1,7 +1,7 @@
 package ros
 
 import (
-	"github.com/bt-navigator/bt_navigator/pkg/ros/names"
+	"github.com/bt-navigator/bt_navigator/internal/ros/names"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 

@@ -205,7 +205,7 @@ func TestMissingServersNamesEachOnceWithItsNodes(t *testing.T) {
 	f.serve("spin")
 	tree := f.Load(`<Sequence><Turn/><Think name="a" server_name="brain"/><Think name="b" server_name="/brain"/></Sequence>`)
 
-	missing := f.Env.MissingServers(tree)
+	missing := f.Host.MissingServers(tree)
 
 	require.Len(t, missing, 1)
 	assert.Equal(t, "/brain", missing[0].Name)

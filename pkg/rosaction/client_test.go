@@ -94,7 +94,7 @@ func TestAKilledServerFailsTheNode(t *testing.T) {
 	cause, took := f.fails(tree)
 	assert.Equal(t, rosaction.ServerLost, cause)
 	assert.Equal(t, f.Graph.Lease, took)
-	assert.False(t, f.Env.Busy())
+	assert.False(t, f.Host.Busy())
 }
 
 func TestASuccessorThatDoesNotKnowTheGoalFailsTheNode(t *testing.T) {
@@ -248,7 +248,7 @@ func TestClosingTheEnvCancelsGoalsAndLeavesNoEndpoint(t *testing.T) {
 	before := f.Graph.Endpoints()
 	f.start(`<Turn/>`)
 
-	require.NoError(t, f.Env.Close())
+	require.NoError(t, f.Host.Close())
 	f.Loop.RunFor(time.Second)
 
 	assert.Empty(t, server.Live())
@@ -288,13 +288,13 @@ func TestResetKeepsOnlyTheClientsThatOwnAGoal(t *testing.T) {
 	f.delay(inproc.Request, "cancel_goal")
 	f.halt(tree)
 
-	require.NoError(t, f.Env.Reset())
+	require.NoError(t, f.Host.Reset())
 
 	assert.Len(t, f.Graph.Endpoints(), bare+5)
-	assert.True(t, f.Env.Busy())
+	assert.True(t, f.Host.Busy())
 	f.Graph.Intercept = nil
 	f.Loop.RunFor(time.Second)
 	assert.Empty(t, spin.Live())
-	require.NoError(t, f.Env.Reset())
+	require.NoError(t, f.Host.Reset())
 	assert.Len(t, f.Graph.Endpoints(), bare)
 }

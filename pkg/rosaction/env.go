@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -21,20 +20,10 @@ type NodeSet func(r *bt.Registry, env *Env) error
 // ErrOffline is what Env.Node returns when the Env has no way to join a graph.
 var ErrOffline = errors.New("not connected to ROS")
 
-// EnvConfig configures an Env.
-type EnvConfig struct {
-	// Distro may be zero if Connect is nil or will fail.
-	Distro distro.Distro
-	// Connect is called when the ROS node is first needed. The caller closes that node, after the Env.
-	Connect func() (*ros.Node, error)
-	// Settings default to DefaultSettings, if left wholly zero.
-	Settings Settings
-}
-
 // Env is what tree nodes share and what outlives them: the ROS node, the action
 // clients with their goals, and whatever nodes keep through Shared.
 type Env struct {
-	config    EnvConfig
+	config    HostConfig
 	node      *ros.Node
 	shared    map[sharedKey]any
 	made      []sharedKey // oldest first
@@ -45,14 +34,6 @@ type Env struct {
 	waiters  []*stopWaiter
 	needs    map[*bt.Node]server
 	watchers []*func(GoalEvent)
-}
-
-// NewEnv returns an Env that has not yet touched ROS.
-func NewEnv(config EnvConfig) *Env {
-	if config.Settings == (Settings{}) {
-		config.Settings = DefaultSettings()
-	}
-	return &Env{config: config, shared: map[sharedKey]any{}, needs: map[*bt.Node]server{}}
 }
 
 // Distro returns the distribution, which is zero if none was named.
@@ -80,18 +61,12 @@ func (e *Env) Node() (*ros.Node, error) {
 // TF returns the transform listener, starting it on first use.
 func (e *Env) TF() (*tf.Listener, error) { return Shared(e, "", tf.NewListener) }
 
-// UsesTF reports whether anything has called TF.
-func (e *Env) UsesTF() bool { return e.shared[sharedKey{kind: reflect.TypeFor[*tf.Listener]()}] != nil }
-
 // Mission identifies the navigation goal being served. A node that sees it
 // change while RUNNING knows that the goal was preempted.
 func (e *Env) Mission() uint64 { return e.mission }
 
 // NextMission is called by whoever ticks the tree, for each new or preempting goal.
 func (e *Env) NextMission() { e.mission++ }
-
-// SetInterrupt names the condition under which Await gives up at once: the tree is about to be halted.
-func (e *Env) SetInterrupt(interrupted func() bool) { e.interrupt = interrupted }
 
 func (e *Env) interrupted() bool { return e.interrupt != nil && e.interrupt() }
 
@@ -103,41 +78,6 @@ func (e *Env) Await(timeout time.Duration, done func() bool) bool {
 		e.node.Loop().Await(timeout, func() bool { return done() || e.interrupted() })
 	}
 	return done()
-}
-
-// Configure replaces the Settings. Call it while no tree is loaded.
-func (e *Env) Configure(settings Settings) { e.config.Settings = settings }
-
-// Reset closes all that Shared made, except the action clients that still own a
-// goal. Those go on cancelling it, and it goes on holding up other motion.
-func (e *Env) Reset() error {
-	e.clients = slices.DeleteFunc(e.clients, func(c goalOwner) bool { return !c.ownsGoals() })
-	return e.closeShared()
-}
-
-// Close cancels any goal that may still be running, once, and closes all that
-// Shared made. Call Drain first to see those cancels through.
-func (e *Env) Close() error {
-	e.clients = nil
-	return e.closeShared()
-}
-
-// closeShared spares only e.clients.
-func (e *Env) closeShared() error {
-	var errs []error
-	for _, id := range slices.Backward(slices.Clone(e.made)) {
-		value := e.shared[id]
-		if c, ok := value.(goalOwner); ok && slices.Contains(e.clients, c) {
-			continue
-		}
-		if c, ok := value.(io.Closer); ok {
-			errs = append(errs, c.Close())
-		}
-		delete(e.shared, id)
-		e.made = without(e.made, id)
-	}
-	e.goalsChanged()
-	return errors.Join(errs...)
 }
 
 type sharedKey struct {

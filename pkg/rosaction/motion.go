@@ -92,17 +92,17 @@ func (e *Env) stillMoving(goals []*record) *Error {
 }
 
 // Busy reports whether a goal that we gave up may still be moving the robot.
-func (e *Env) Busy() bool { return len(e.stopping(motionGoal)) > 0 }
+func (h *Host) Busy() bool { return len(h.stopping(motionGoal)) > 0 }
 
 // WhenSettled calls done once the Env is not Busy, at once if it is not now.
 // After the StopTimeout it calls done with an error instead; the cancels go on.
-func (e *Env) WhenSettled(done func(error)) { e.whenStopped(motionGoal, done) }
+func (h *Host) WhenSettled(done func(error)) { h.whenStopped(motionGoal, done) }
 
 // Drain is WhenSettled for every given-up goal, moving or not. It precedes Close.
-func (e *Env) Drain(done func()) {
-	e.whenStopped(anyGoal, func(err error) {
+func (h *Host) Drain(done func()) {
+	h.whenStopped(anyGoal, func(err error) {
 		if err != nil {
-			e.node.Logger().Warn(fmt.Sprintf("No longer waiting: %v", err))
+			h.node.Logger().Warn(fmt.Sprintf("No longer waiting: %v", err))
 		}
 		done()
 	})

@@ -70,7 +70,7 @@ func TestAGoalThatIgnoresItsCancelIsReplacedOnItsOwnServer(t *testing.T) {
 	f.Tick(tree)
 
 	assert.Len(t, wheels.Goals, 2)
-	assert.False(t, f.Env.Busy())
+	assert.False(t, f.Host.Busy())
 }
 
 func TestAnUnacknowledgedGoalDelaysOthersOnlyOnce(t *testing.T) {
@@ -108,14 +108,14 @@ func TestAGoalGivenUpDuringAWaitIsNotExcusedByIt(t *testing.T) {
 	f.delay(inproc.Request, "spin/_action/send_goal")
 	unacknowledged := f.start(`<Turn server_timeout="10s"/>`)
 	f.halt(driving)
-	f.Env.WhenSettled(func(error) {})
+	f.Host.WhenSettled(func(error) {})
 
 	f.Loop.RunFor(2900 * time.Millisecond)
 	f.halt(unacknowledged)
 	f.Loop.RunFor(time.Second)
 
 	assert.Empty(t, wheels.Live())
-	assert.True(t, f.Env.Busy())
+	assert.True(t, f.Host.Busy())
 }
 
 func TestAGoalOnAHalfDiscoveredSuccessorStillHoldsUpOthers(t *testing.T) {
@@ -137,7 +137,7 @@ func TestAGoalOnAHalfDiscoveredSuccessorStillHoldsUpOthers(t *testing.T) {
 
 	assert.Equal(t, rosaction.ServerLost, cause)
 	require.Len(t, successor.Live(), 1)
-	assert.True(t, f.Env.Busy())
+	assert.True(t, f.Host.Busy())
 	f.Loop.RunFor(time.Second)
 	assert.Empty(t, successor.Live())
 }
@@ -149,9 +149,9 @@ func TestWhenSettledWaitsForTheStopButNotForEver(t *testing.T) {
 		began := f.Loop.Now()
 		var reports []error
 		var took time.Duration
-		require.True(t, f.Env.Busy())
+		require.True(t, f.Host.Busy())
 
-		f.Env.WhenSettled(func(err error) { reports, took = append(reports, err), f.Loop.Now().Sub(began) })
+		f.Host.WhenSettled(func(err error) { reports, took = append(reports, err), f.Loop.Now().Sub(began) })
 		f.Loop.RunFor(time.Minute)
 
 		require.Len(t, reports, 1)
@@ -168,9 +168,9 @@ func TestDrainWaitsForStationaryGoalsToo(t *testing.T) {
 	f.halt(tree)
 	drained := false
 
-	f.Env.Drain(func() { drained = true })
+	f.Host.Drain(func() { drained = true })
 
-	assert.False(t, f.Env.Busy())
+	assert.False(t, f.Host.Busy())
 	require.True(t, f.Loop.Await(time.Minute, func() bool { return drained }))
 	assert.Empty(t, brain.Live())
 	assert.Equal(t, bt.Idle, tree.Root().Status())

@@ -54,8 +54,8 @@ func newDuel(t *testing.T, order []string) *duel {
 			OnCancel: func(g *spinGoal) { d.cancels++; g.Canceled(nil) },
 		})
 	require.NoError(t, err)
-	env := rosaction.NewEnv(rosaction.EnvConfig{Distro: distro.Jazzy, Connect: func() (*ros.Node, error) { return node("tree") }})
-	client, err := rosaction.ClientOf(env, nav2_msgs.SpinAction(), "spin")
+	env := rosaction.NewHost(rosaction.HostConfig{Distro: distro.Jazzy, Connect: func() (*ros.Node, error) { return node("tree") }})
+	client, err := rosaction.ClientOf(env.Env, nav2_msgs.SpinAction(), "spin")
 	require.NoError(t, err)
 	d.handle = client.Send(new(nav2_msgs.SpinGoal), rosaction.GoalOptions{Timeout: ackTimeout})
 	d.loop.RunFor(turnDuration)

@@ -20,10 +20,10 @@ type MissingServer struct {
 
 // MissingServers lists the servers that tree cannot reach now, in tree order.
 // A server whose name comes from the blackboard counts once that name is known.
-func (e *Env) MissingServers(tree *bt.Tree) []MissingServer {
+func (h *Host) MissingServers(tree *bt.Tree) []MissingServer {
 	var missing []MissingServer
 	for _, n := range tree.Nodes() {
-		s, needsOne := e.needs[n]
+		s, needsOne := h.needs[n]
 		if !needsOne || s.Ready() {
 			continue
 		}

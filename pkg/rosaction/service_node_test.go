@@ -98,7 +98,7 @@ func TestAConditionWaitsWithinTheTickUntilItIsInterrupted(t *testing.T) {
 	require.Equal(t, bt.Success, f.Tick(tree))
 
 	began, cancelled := f.Loop.Now(), false
-	f.Env.SetInterrupt(func() bool { return cancelled })
+	f.Host.SetInterrupt(func() bool { return cancelled })
 	f.Loop.After(100*time.Millisecond, func() { cancelled = true })
 
 	assert.Equal(t, bt.Running, f.Tick(tree))
@@ -108,8 +108,8 @@ func TestAConditionWaitsWithinTheTickUntilItIsInterrupted(t *testing.T) {
 func TestCancelNodeCancelsAnotherClientsGoal(t *testing.T) {
 	f := newFixture(t)
 	server := f.serve("spin")
-	other := rosaction.NewEnv(rosaction.EnvConfig{Connect: func() (*ros.Node, error) { return f.NewNode("other"), nil }})
-	client, err := rosaction.ClientOf(other, nav2_msgs.SpinAction(), "spin")
+	other := rosaction.NewHost(rosaction.HostConfig{Connect: func() (*ros.Node, error) { return f.NewNode("other"), nil }})
+	client, err := rosaction.ClientOf(other.Env, nav2_msgs.SpinAction(), "spin")
 	require.NoError(t, err)
 	handle := client.Send(&nav2_msgs.SpinGoal{}, rosaction.GoalOptions{Timeout: time.Second})
 	f.Loop.RunFor(time.Second)

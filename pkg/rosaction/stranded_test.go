@@ -15,8 +15,8 @@ import (
 
 // cross starts a tree whose goal arrives just after another client's has succeeded.
 func (f fixture) cross(server *spinServer, xml string) *bt.Tree {
-	other := rosaction.NewEnv(rosaction.EnvConfig{Distro: f.Env.Distro(), Connect: f.Env.Node})
-	client, err := rosaction.ClientOf(other, nav2_msgs.SpinAction(), "spin")
+	other := rosaction.NewHost(rosaction.HostConfig{Distro: f.Env.Distro(), Connect: f.Env.Node})
+	client, err := rosaction.ClientOf(other.Env, nav2_msgs.SpinAction(), "spin")
 	require.NoError(f.t, err)
 	client.Send(new(nav2_msgs.SpinGoal), rosaction.GoalOptions{Timeout: time.Second})
 	tree := f.Load(xml)

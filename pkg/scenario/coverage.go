@@ -6,13 +6,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
 // A Node is an element of a tree file, and whether a scenario ticked it.
 type Node struct {
-	Pos     btxml.Pos
+	Pos     diag.Pos
 	Label   string
 	Reached bool
 }
@@ -37,7 +37,7 @@ func coverageOf(tree *bt.Tree, reached map[*bt.Node]bool) (nodes []Node) {
 // Coverage returns the nodes of every tree that ran, in the order of their files.
 // A subtree that is called from several places counts once.
 func Coverage(results []*Result) []Node {
-	merged := map[btxml.Pos]Node{}
+	merged := map[diag.Pos]Node{}
 	for _, result := range results {
 		for _, n := range result.nodes {
 			n.Reached = n.Reached || merged[n.Pos].Reached

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 )
 
 // A history is what happened in a run, in order.
@@ -40,7 +40,7 @@ func (h *history) call(d deed, message dynamic.Value) *entry {
 }
 
 func (h *history) note(format string, args ...any) {
-	h.entries = append(h.entries, &entry{at: h.now(), note: "(" + btxml.Printable(fmt.Sprintf(format, args...)) + ")"})
+	h.entries = append(h.entries, &entry{at: h.now(), note: "(" + diag.Printable(fmt.Sprintf(format, args...)) + ")"})
 }
 
 // end records what became of a call. Its line has the time of the call, so it says how much later that was.

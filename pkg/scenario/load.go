@@ -10,9 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/textfile"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
 )
@@ -35,7 +35,7 @@ type reader struct{ yamlnode.Reader }
 type keys = map[string]*yaml.Node
 
 // Load reads a file, and returns each of its scenarios once for each of its
-// distributions. The error is a btxml.Diagnostics with every problem. The names
+// distributions. The error is a diag.Diagnostics with every problem. The names
 // of servers, topics and fields are checked by Run, since the tree gives them.
 func (c Config) Load(file string) ([]*Scenario, error) {
 	r := &reader{yamlnode.Reader{File: file}}
@@ -60,7 +60,7 @@ func (c Config) Load(file string) ([]*Scenario, error) {
 		}
 	}
 	if len(scenarios) == 0 && len(r.Problems) == 0 {
-		r.Problems.Errorf(btxml.Pos{File: file}, `there are no scenarios: list them by name under "scenarios"`)
+		r.Problems.Errorf(diag.Pos{File: file}, `there are no scenarios: list them by name under "scenarios"`)
 	}
 	if err := r.err(); err != nil {
 		return nil, err

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 )
 
 // A long timeline is shown by its ends.
@@ -28,12 +28,12 @@ type Result struct {
 
 // A Failure is a difference between what a scenario expects and what happened.
 type Failure struct {
-	Pos              btxml.Pos
+	Pos              diag.Pos
 	Expected, Actual string
 }
 
 func (f Failure) String() string {
-	return fmt.Sprintf("%s:\n  expected: %s\n  actual:   %s", f.Pos, btxml.Printable(f.Expected), btxml.Printable(f.Actual))
+	return fmt.Sprintf("%s:\n  expected: %s\n  actual:   %s", f.Pos, diag.Printable(f.Expected), diag.Printable(f.Actual))
 }
 
 // Err returns nil if the scenario passed, and otherwise why not, with a timeline of bounded length.

@@ -22,11 +22,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -56,7 +56,7 @@ func (c Config) getenv(name string) string {
 // A Scenario is one test of one tree on one distribution.
 type Scenario struct {
 	Name   string
-	Pos    btxml.Pos
+	Pos    diag.Pos
 	Distro distro.Distro
 	// Tree is the path of the tree. It is empty for the navigator's default.
 	Tree string

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 )
 
 // What Nav2's servers do when a scenario says no more than that they succeed.

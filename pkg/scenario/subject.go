@@ -121,18 +121,18 @@ func (n *navigation) close() error {
 // A solo is a tree on its own, as under the run command.
 type solo struct {
 	*trial
-	env    *rosaction.Env
+	env    *rosaction.Host
 	runner *runner.Runner
 	built  *bt.Tree
 }
 
 func newSolo(t *trial) (subject, error) {
 	s := &solo{trial: t}
-	s.env = rosaction.NewEnv(rosaction.EnvConfig{Distro: t.Distro, Connect: t.connect, Settings: t.robot.settings})
+	s.env = rosaction.NewHost(rosaction.HostConfig{Distro: t.Distro, Connect: t.connect, Settings: t.robot.settings})
 	s.runner = runner.New(runner.Config{Loop: t.loop, Period: t.robot.settings.LoopDuration})
 	s.runner.Watch(t)
 	s.env.SetInterrupt(s.runner.Stopping)
-	registry, err := t.navigatorConfig().Registry(s.env)
+	registry, err := t.navigatorConfig().Registry(s.env.Env)
 	if err != nil {
 		return s, err
 	}

@@ -8,12 +8,12 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 )
 
 const (

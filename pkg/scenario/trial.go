@@ -8,13 +8,13 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 )
 
 const (

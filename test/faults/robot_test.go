@@ -104,10 +104,10 @@ func serve[G, F, R any](r *robot, action rosidl.Action[G, F, R], name string, on
 
 // call sends navigation goals, and reports their results and each second's first feedback.
 func (r *robot) call() error {
-	env := rosaction.NewEnv(rosaction.EnvConfig{
+	env := rosaction.NewHost(rosaction.HostConfig{
 		Distro: testDistro, Connect: func() (*ros.Node, error) { return r.node, nil }, Settings: rosaction.Settings{CancelTimeout: patience},
 	})
-	client, err := rosaction.ClientOf(env, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose")
+	client, err := rosaction.ClientOf(env.Env, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose")
 	r.commands["navigate"] = func(args []string) {
 		goal := &nav2_msgs.NavigateToPoseGoal{BehaviorTree: args[1]}
 		goal.Pose.Header.FrameID, goal.Pose.Pose.Position.X = "map", must(strconv.ParseFloat(args[0], 64))

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 	"github.com/bt-navigator/bt_navigator/pkg/scenario"
 )

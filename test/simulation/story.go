@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/pkg/ros/lifecycle"
+	"github.com/bt-navigator/bt_navigator/internal/ros/lifecycle"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 

@@ -40,7 +40,7 @@ type (
 type robot struct {
 	t      *testing.T
 	node   *ros.Node
-	env    *rosaction.Env
+	env    *rosaction.Host
 	caller *caller
 	goals  int        // sent so far
 	drive  *driveGoal // the controller's latest
@@ -58,8 +58,8 @@ func newRobot(t *testing.T, rosArgs []string) *robot {
 
 	settings := rosaction.DefaultSettings()
 	settings.LoopDuration = 0 // no pacing
-	r.env = rosaction.NewEnv(rosaction.EnvConfig{Distro: soakDistro, Settings: settings, Connect: func() (*ros.Node, error) { return r.node, nil }})
-	r.caller, err = rosaction.ClientOf(r.env, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose")
+	r.env = rosaction.NewHost(rosaction.HostConfig{Distro: soakDistro, Settings: settings, Connect: func() (*ros.Node, error) { return r.node, nil }})
+	r.caller, err = rosaction.ClientOf(r.env.Env, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose")
 	require.NoError(t, err)
 	_, err = rosaction.NewServer(r.node, nav2_msgs.ComputePathToPoseAction(), "compute_path_to_pose", planConfig{OnGoal: plan})
 	require.NoError(t, err)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/beevik/etree"
 
+	"github.com/bt-navigator/bt_navigator/internal/btdraw"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btdraw"
 )
 
 // A publishedTree is a tree as Groot2 sees it. Off the loop, only the UIDs of its nodes are read.

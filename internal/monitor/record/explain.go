@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/trace"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
 // maxListed bounds each list of an explanation.
@@ -56,7 +56,7 @@ func (x *explanation) apply(event trace.Event) {
 }
 
 func (x *explanation) say(format string, args ...any) {
-	x.lines = append(x.lines, btxml.Printable(fmt.Sprintf(format, args...)))
+	x.lines = append(x.lines, diag.Printable(fmt.Sprintf(format, args...)))
 }
 
 func (x *explanation) headline() {

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 )
 
 // A Style is the parameter of an SGR escape sequence.
@@ -40,7 +40,7 @@ func Styled(style Style, text string) Line { return Line{{style, text}} }
 func (l Line) fit(columns int) Line {
 	fitted := make(Line, 0, len(l)+1)
 	for _, span := range l {
-		text := btxml.Printable(span.Text)
+		text := diag.Printable(span.Text)
 		for i, r := range text {
 			if runeWidth(r) > columns {
 				return append(fitted, Span{span.Style, text[:i]}, Span{Plain, strings.Repeat(" ", columns)})
@@ -54,7 +54,7 @@ func (l Line) fit(columns int) Line {
 
 func (l Line) width() (columns int) {
 	for _, span := range l {
-		for _, r := range btxml.Printable(span.Text) {
+		for _, r := range diag.Printable(span.Text) {
 			columns += runeWidth(r)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
@@ -81,7 +81,7 @@ func (v *View) RunEnded(outcome runner.Outcome) {
 
 // Print writes a line, with the time since the run started.
 func (v *View) Print(text string) {
-	fmt.Fprintf(v.screen, "%7s  %s\n", v.clock(), btxml.Printable(text))
+	fmt.Fprintf(v.screen, "%7s  %s\n", v.clock(), diag.Printable(text))
 }
 
 func (v *View) clock() string { return fmt.Sprintf("%.1f s", v.loop.Now().Sub(v.started).Seconds()) }
@@ -108,7 +108,7 @@ func (v *View) show(state Span) {
 
 // wrap spreads text over two rows, parting it between words if it can.
 func wrap(text string, columns int) []Line {
-	text = btxml.Printable(text)
+	text = diag.Printable(text)
 	first := Styled(Dim, text).fit(columns)[0].Text
 	if space := strings.LastIndexByte(first, ' '); first != text && space > 0 {
 		first = first[:space+1]

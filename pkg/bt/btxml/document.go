@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/textfile"
 )
 
@@ -23,7 +24,7 @@ const (
 // Attr is an attribute, with its entities resolved. Pos is where its name starts.
 type Attr struct {
 	Name, Value string
-	Pos         Pos
+	Pos         diag.Pos
 }
 
 // Element is an XML element. Pos is where its `<` stands.
@@ -32,7 +33,7 @@ type Element struct {
 	Attrs    []Attr
 	Children []*Element
 	Text     string // what precedes the first child, without the space around it
-	Pos      Pos
+	Pos      diag.Pos
 }
 
 // Attr returns the attribute of that name.

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/textfile"
 )
 
@@ -30,7 +31,7 @@ func ReadFile(path string, o Options) (*Document, error) {
 	l := newLoader(o)
 	text, err := l.read(path)
 	if err != nil {
-		l.problems.Errorf(Pos{File: path}, "%v", err)
+		l.problems.Errorf(diag.Pos{File: path}, "%v", err)
 		return l.result(nil)
 	}
 	return l.result(l.add(path, text))
@@ -41,7 +42,7 @@ func Parse(name string, data []byte, o Options) (*Document, error) {
 	l := newLoader(o)
 	text, err := textfile.Decode(data)
 	if err != nil {
-		l.problems.Errorf(Pos{File: name}, "%v", err)
+		l.problems.Errorf(diag.Pos{File: name}, "%v", err)
 		return l.result(nil)
 	}
 	return l.result(l.add(name, text))
@@ -63,7 +64,7 @@ func AmentPackageDir(prefixPath string) func(name string) (string, error) {
 type loader struct {
 	Options
 	doc      Document
-	problems Diagnostics
+	problems diag.Diagnostics
 	reading  []string // the files whose includes are being read, outermost first
 
 	bytes, files, items int // spent so far
@@ -118,7 +119,7 @@ func (l *loader) exhausted() bool {
 func (l *loader) add(path string, text []byte) *Element {
 	l.bytes += len(text)
 	if l.bytes > MaxBytes {
-		l.problems.Errorf(Pos{File: path}, "the tree is too large: the limit is %d bytes, includes counted", MaxBytes)
+		l.problems.Errorf(diag.Pos{File: path}, "the tree is too large: the limit is %d bytes, includes counted", MaxBytes)
 		return nil
 	}
 	root, problem := parseRoot(path, text, &l.items)

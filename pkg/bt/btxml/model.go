@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 )
 
 // Model is an entry of a <TreeNodesModel>: the description of a node or of a subtree's ports.
 type Model struct {
 	Kind  string // its tag: Action, Condition, Control, Decorator or SubTree
 	ID    string
-	Pos   Pos
+	Pos   diag.Pos
 	Ports []PortModel
 }
 
@@ -33,7 +35,7 @@ type PortModel struct {
 	Default    string
 	HasDefault bool
 	Help       string
-	Pos        Pos
+	Pos        diag.Pos
 }
 
 func readModels(section *Element) []Model {
@@ -66,8 +68,8 @@ func readPorts(model *Element) []PortModel {
 
 // CheckSubTreeModels returns what format 4 objects to in the models of subtrees. Format 3 never
 // reads them, and its editor writes port names that format 4 refuses.
-func (d *Document) CheckSubTreeModels() Diagnostics {
-	var problems Diagnostics
+func (d *Document) CheckSubTreeModels() diag.Diagnostics {
+	var problems diag.Diagnostics
 	for _, model := range d.Models {
 		if model.Kind != "SubTree" {
 			continue

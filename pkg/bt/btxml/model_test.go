@@ -6,11 +6,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
 func TestModels(t *testing.T) {
-	at := func(line int) btxml.Pos { return btxml.Pos{File: "t.xml", Line: line, Column: 1} }
+	at := func(line int) diag.Pos { return diag.Pos{File: "t.xml", Line: line, Column: 1} }
 	doc := parse(t, `<root><TreeNodesModel>
 <Action ID="Dock">
 <input_port name="id" type="std::string" default=""> Where to &amp; why </input_port>

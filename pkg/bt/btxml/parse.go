@@ -8,12 +8,14 @@ import (
 
 	"github.com/beevik/etree"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 )
 
 var encodingDeclaration = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
 
 // parseRoot returns the <root> of one file, and adds the number of its elements and attributes to items.
-func parseRoot(file string, data []byte, items *int) (*Element, *Diagnostic) {
+func parseRoot(file string, data []byte, items *int) (*Element, *diag.Diagnostic) {
 	s := newScanner(file, normalize(data), items)
 	if problem := s.scan(); problem != nil {
 		// The path may have come over the network, and the error goes back that way.
@@ -26,7 +28,7 @@ func parseRoot(file string, data []byte, items *int) (*Element, *Diagnostic) {
 	doc := etree.NewDocument()
 	doc.ReadSettings.PreserveDuplicateAttrs = true // the scanner has refused those, so etree need not look
 	if err := doc.ReadFromBytes(s.mended); err != nil {
-		return nil, &Diagnostic{Pos: Pos{File: file}, Message: "not well-formed XML"}
+		return nil, &diag.Diagnostic{Pos: diag.Pos{File: file}, Message: "not well-formed XML"}
 	}
 	return newConverter(s).element(doc.Root()), nil
 }
@@ -97,7 +99,7 @@ func (c *converter) element(from *etree.Element) *Element {
 	return e
 }
 
-func (c *converter) nextPos() Pos { return carve(&c.places, 1)[0].in(c.file) }
+func (c *converter) nextPos() diag.Pos { return carve(&c.places, 1)[0].in(c.file) }
 
 // carve takes the first n items off a slice.
 func carve[T any](from *[]T, n int) []T {

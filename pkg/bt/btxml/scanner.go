@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 )
 
 // scanner stands ahead of etree, which is strict and knows no positions. It accepts what BehaviorTree.CPP's
@@ -22,7 +24,7 @@ type scanner struct {
 	attrSeen map[string]int // attribute name → offset of the last tag that had it
 	items    *int
 	// overrun is set if a value of the current tag looks as if it had run on to the opening quote of a later one.
-	overrun *Diagnostic
+	overrun *diag.Diagnostic
 	begun   bool // something other than a declaration was read
 
 	counted int // offset up to which lines and columns are counted
@@ -31,7 +33,9 @@ type scanner struct {
 
 type place struct{ line, column int32 }
 
-func (p place) in(file string) Pos { return Pos{File: file, Line: int(p.line), Column: int(p.column)} }
+func (p place) in(file string) diag.Pos {
+	return diag.Pos{File: file, Line: int(p.line), Column: int(p.column)}
+}
 
 type openTag struct {
 	name string
@@ -46,7 +50,7 @@ func newScanner(file, text string, items *int) *scanner {
 	}
 }
 
-func (s *scanner) scan() *Diagnostic {
+func (s *scanner) scan() *diag.Diagnostic {
 	for s.skipSpace(); s.at < len(s.text); s.skipSpace() {
 		if s.elements > 0 && len(s.open) == 0 && s.has("</") {
 			return nil // upstream stops reading at a surplus end tag
@@ -56,7 +60,7 @@ func (s *scanner) scan() *Diagnostic {
 		}
 	}
 	if n := len(s.open); n > 0 {
-		return &Diagnostic{Pos: s.open[n-1].in(s.file), Message: fmt.Sprintf("<%s> is never closed", s.open[n-1].name)}
+		return &diag.Diagnostic{Pos: s.open[n-1].in(s.file), Message: fmt.Sprintf("<%s> is never closed", s.open[n-1].name)}
 	}
 	if s.elements == 0 {
 		return s.errorAt(0, "there is no <root> element")
@@ -64,7 +68,7 @@ func (s *scanner) scan() *Diagnostic {
 	return nil
 }
 
-func (s *scanner) token() *Diagnostic {
+func (s *scanner) token() *diag.Diagnostic {
 	start := s.at
 	if s.has("<?") {
 		if s.begun {
@@ -102,7 +106,7 @@ func (s *scanner) token() *Diagnostic {
 	return nil
 }
 
-func (s *scanner) startTag(start int) *Diagnostic {
+func (s *scanner) startTag(start int) *diag.Diagnostic {
 	name := s.name()
 	switch {
 	case s.elements == 0 && name != "root":
@@ -135,7 +139,7 @@ func (s *scanner) startTag(start int) *Diagnostic {
 	}
 }
 
-func (s *scanner) attribute(tag string, tagStart int) *Diagnostic {
+func (s *scanner) attribute(tag string, tagStart int) *diag.Diagnostic {
 	start := s.at
 	name := s.name()
 	if name == "" {
@@ -171,7 +175,7 @@ func (s *scanner) attribute(tag string, tagStart int) *Diagnostic {
 	return nil
 }
 
-func (s *scanner) endTag(start int) *Diagnostic {
+func (s *scanner) endTag(start int) *diag.Diagnostic {
 	name := s.name()
 	if len(s.open) == 0 {
 		return s.errorAt(start, "an end tag with nothing to close")
@@ -196,7 +200,7 @@ func (s *scanner) writeText(text string) {
 }
 
 // note records the place of an element or attribute.
-func (s *scanner) note(offset int, name string) *Diagnostic {
+func (s *scanner) note(offset int, name string) *diag.Diagnostic {
 	if *s.items++; *s.items > MaxItems {
 		return s.errorAt(offset, "too many elements and attributes: the limit is %d", MaxItems)
 	}
@@ -219,11 +223,11 @@ func (s *scanner) placeOf(offset int) place {
 	return s.here
 }
 
-func (s *scanner) errorAt(offset int, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Pos: s.placeOf(offset).in(s.file), Message: fmt.Sprintf(format, args...)}
+func (s *scanner) errorAt(offset int, format string, args ...any) *diag.Diagnostic {
+	return &diag.Diagnostic{Pos: s.placeOf(offset).in(s.file), Message: fmt.Sprintf(format, args...)}
 }
 
-func (s *scanner) unexpected(wanted string) *Diagnostic {
+func (s *scanner) unexpected(wanted string) *diag.Diagnostic {
 	if s.at == len(s.text) {
 		return s.errorAt(s.at, "expected %s, but the file ends", wanted)
 	}
@@ -241,7 +245,7 @@ func (s *scanner) take(prefix string) bool {
 	return found
 }
 
-func (s *scanner) skip(opening, closing string) *Diagnostic {
+func (s *scanner) skip(opening, closing string) *diag.Diagnostic {
 	length := strings.Index(s.text[s.at+len(opening):], closing)
 	if length < 0 {
 		return s.errorAt(s.at, "%s is never closed by %s", opening, closing)

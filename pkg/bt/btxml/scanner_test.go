@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
@@ -23,7 +24,7 @@ func parse(t *testing.T, text string) *btxml.Document {
 func refusal(t *testing.T, text string) string {
 	t.Helper()
 	_, err := btxml.Parse("t.xml", []byte(text), btxml.Options{})
-	require.ErrorAs(t, err, new(btxml.Diagnostics))
+	require.ErrorAs(t, err, new(diag.Diagnostics))
 	return err.Error()
 }
 

@@ -6,11 +6,11 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 

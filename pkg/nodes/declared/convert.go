@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 )
 
 // A port has the type of its field, except where Nav2's nodes would use another,

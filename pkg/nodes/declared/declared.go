@@ -16,12 +16,12 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/msgdef"
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -29,13 +29,13 @@ import (
 const interfacesKey = "interfaces"
 
 // Load returns the nodes that the files declare. The files are read each time
-// the set is registered, and its error is a btxml.Diagnostics with every problem.
+// the set is registered, and its error is a diag.Diagnostics with every problem.
 func Load(files ...string) rosaction.NodeSet { return LoadWith(os.Getenv, files...) }
 
 // LoadWith is Load with the environment that names the ROS install, or nil for none.
 func LoadWith(getenv func(string) string, files ...string) rosaction.NodeSet {
 	return func(r *bt.Registry, env *rosaction.Env) error {
-		var problems btxml.Diagnostics
+		var problems diag.Diagnostics
 		for i, path := range files {
 			if slices.ContainsFunc(files[:i], func(earlier string) bool { return sameFile(earlier, path) }) {
 				continue
@@ -115,7 +115,7 @@ func read(path string, d distro.Distro, getenv func(string) string) *file {
 	}
 	var err error
 	if f.types, err = dynamic.NewLibrary(config); err != nil {
-		f.Problems.Errorf(btxml.Pos{File: path}, "%v", err)
+		f.Problems.Errorf(diag.Pos{File: path}, "%v", err)
 		return f
 	}
 	for _, pair := range pairs {

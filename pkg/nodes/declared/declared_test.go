@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -31,7 +31,7 @@ func get[T any](t *testing.T, rig *actiontest.Rig, key string) T {
 func register(t *testing.T, d distro.Distro, text string) error {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("n.yaml", []byte(text), 0o644))
-	return declared.LoadWith(nil, "n.yaml")(bt.NewRegistry(), rosaction.NewEnv(rosaction.EnvConfig{Distro: d}))
+	return declared.LoadWith(nil, "n.yaml")(bt.NewRegistry(), rosaction.NewHost(rosaction.HostConfig{Distro: d}).Env)
 }
 
 func TestProblemsHaveTheirLine(t *testing.T) {
@@ -81,7 +81,7 @@ func TestProblemsHaveTheirLine(t *testing.T) {
 		battery + "max_age: -1":                                  `4:12: "-1" is not a duration`,
 	} {
 		err := register(t, distro.Jazzy, strings.ReplaceAll(text, "|", "\n  "))
-		var problems btxml.Diagnostics
+		var problems diag.Diagnostics
 		if assert.ErrorAs(t, err, &problems, text) {
 			assert.Len(t, problems, 1, text)
 			assert.ErrorContains(t, problems, want, text)

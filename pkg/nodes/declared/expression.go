@@ -9,18 +9,18 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
+	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/script"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 )
 
 // An expression is a script over one message.
 type expression struct {
 	program   *script.Program
 	variables []variable // in the program's order
-	pos       btxml.Pos
+	pos       diag.Pos
 	untrue    error // the reason to fail with, made once
 }
 
@@ -55,7 +55,7 @@ func (f *file) readExpression(node *yaml.Node, s scope) *expression {
 	return x
 }
 
-func compile(source string, s scope, pos btxml.Pos) (*expression, error) {
+func compile(source string, s scope, pos diag.Pos) (*expression, error) {
 	program, err := script.Compile(source, script.Options{DottedNames: true})
 	if err != nil {
 		return nil, err
@@ -124,7 +124,7 @@ func (s scope) resolve(name string, constants map[string]dynamic.Value) (variabl
 	}
 	if err != nil {
 		others := slices.AppendSeq(slices.Collect(maps.Keys(constants)), maps.Keys(s.arguments))
-		if closest, ok := btxml.Suggest(name, others); ok {
+		if closest, ok := diag.Suggest(name, others); ok {
 			err = fmt.Errorf("unknown name %q; did you mean %q?", name, closest)
 		}
 		return variable{}, err

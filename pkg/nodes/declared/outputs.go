@@ -3,8 +3,8 @@ package declared
 import (
 	"errors"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 )
 
 // outputs are the ports of one node that receive the fields of one message.

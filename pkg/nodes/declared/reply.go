@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 

@@ -57,7 +57,7 @@ func catalogue(t *testing.T, d distro.Distro) []cataloguedNode {
 func offline(t *testing.T, d distro.Distro) (*bt.Registry, map[string]bt.Manifest) {
 	t.Helper()
 	r := bt.NewRegistry()
-	require.NoError(t, nav2.Register(r, rosaction.NewEnv(rosaction.EnvConfig{Distro: d})))
+	require.NoError(t, nav2.Register(r, rosaction.NewHost(rosaction.HostConfig{Distro: d}).Env))
 	manifests := map[string]bt.Manifest{}
 	for _, m := range r.Manifests() {
 		if !m.Builtin {

@@ -3,10 +3,10 @@ package nav2
 import (
 	"cmp"
 
+	"github.com/bt-navigator/bt_navigator/internal/pathgeom"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2/pathgeom"
 )
 
 func (c catalog) pathLongerOnApproach() error {

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/pathgeom"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2/pathgeom"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )

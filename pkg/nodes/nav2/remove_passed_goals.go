@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/bt-navigator/bt_navigator/internal/pathgeom"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2/pathgeom"
 )
 
 var errNoPendingWaypoint = errors.New("a goal to remove has no pending entry in input_waypoint_statuses")

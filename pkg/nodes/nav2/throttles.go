@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/bt-navigator/bt_navigator/internal/pathgeom"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2/pathgeom"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 

@@ -26,6 +26,7 @@ type Rig struct {
 	Graph      *inproc.Graph
 	Node       *ros.Node // the one that trees use
 	Peer       *ros.Node // the rest of the robot: for mock servers and topics
+	Host       *rosaction.Host
 	Env        *rosaction.Env
 	Registry   *bt.Registry
 	Blackboard *bt.Blackboard
@@ -38,9 +39,10 @@ func New(t testing.TB, d distro.Distro, sets ...rosaction.NodeSet) *Rig {
 	t.Helper()
 	l := loop.NewVirtual(time.Unix(1_700_000_000, 0))
 	rig := &Rig{Loop: l, Graph: inproc.NewGraph(l), Registry: bt.NewRegistry(), Blackboard: bt.NewBlackboard(), t: t}
-	rig.Env = rosaction.NewEnv(rosaction.EnvConfig{Distro: d, Connect: func() (*ros.Node, error) { return rig.Node, nil }})
+	rig.Host = rosaction.NewHost(rosaction.HostConfig{Distro: d, Connect: func() (*ros.Node, error) { return rig.Node, nil }})
+	rig.Env = rig.Host.Env
 	rig.Node, rig.Peer = rig.NewNode("tree"), rig.NewNode("peer")
-	t.Cleanup(func() { require.NoError(t, rig.Env.Close()) })
+	t.Cleanup(func() { require.NoError(t, rig.Host.Close()) })
 	for _, register := range sets {
 		require.NoError(t, register(rig.Registry, rig.Env))
 	}

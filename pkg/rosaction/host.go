@@ -1,0 +1,77 @@
+package rosaction
+
+import (
+	"errors"
+	"io"
+	"reflect"
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
+)
+
+// HostConfig configures a Host.
+type HostConfig struct {
+	// Distro may be zero if Connect is nil or will fail.
+	Distro distro.Distro
+	// Connect is called when the ROS node is first needed. The caller closes that node, after the Host.
+	Connect func() (*ros.Node, error)
+	// Settings default to DefaultSettings, if left wholly zero.
+	Settings Settings
+}
+
+// A Host is an Env as the program that runs trees sees it. Nodes get only the Env.
+type Host struct{ *Env }
+
+// NewHost returns a Host that has not yet touched ROS.
+func NewHost(config HostConfig) *Host {
+	if config.Settings == (Settings{}) {
+		config.Settings = DefaultSettings()
+	}
+	return &Host{&Env{config: config, shared: map[sharedKey]any{}, needs: map[*bt.Node]server{}}}
+}
+
+// UsesTF reports whether anything has called TF.
+func (h *Host) UsesTF() bool {
+	return h.shared[sharedKey{kind: reflect.TypeFor[*tf.Listener]()}] != nil
+}
+
+// SetInterrupt names the condition under which Await gives up at once: the tree is about to be halted.
+func (h *Host) SetInterrupt(interrupted func() bool) { h.interrupt = interrupted }
+
+// Configure replaces the Settings. Call it while no tree is loaded.
+func (h *Host) Configure(settings Settings) { h.config.Settings = settings }
+
+// Reset closes all that Shared made, except the action clients that still own a
+// goal. Those go on cancelling it, and it goes on holding up other motion.
+func (h *Host) Reset() error {
+	h.clients = slices.DeleteFunc(h.clients, func(c goalOwner) bool { return !c.ownsGoals() })
+	return h.closeShared()
+}
+
+// Close cancels any goal that may still be running, once, and closes all that
+// Shared made. Call Drain first to see those cancels through.
+func (h *Host) Close() error {
+	h.clients = nil
+	return h.closeShared()
+}
+
+// closeShared spares only h.clients.
+func (h *Host) closeShared() error {
+	var errs []error
+	for _, id := range slices.Backward(slices.Clone(h.made)) {
+		value := h.shared[id]
+		if c, ok := value.(goalOwner); ok && slices.Contains(h.clients, c) {
+			continue
+		}
+		if c, ok := value.(io.Closer); ok {
+			errs = append(errs, c.Close())
+		}
+		delete(h.shared, id)
+		h.made = without(h.made, id)
+	}
+	h.goalsChanged()
+	return errors.Join(errs...)
+}
