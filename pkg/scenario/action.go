@@ -91,30 +91,34 @@ func (s *actionServer) onGoal(g *serverGoal) {
 
 // schedule says when a job ends, and sets the robot going if the job drives it.
 func (s *actionServer) schedule(j *job) {
-	robot := s.world.robot
-	var poses []pose
-	if j.verb == succeed {
-		poses = robot.courseFor(*j.goal.Request)
+	if j.verb == hang {
+		return
 	}
+	robot, end := s.world.robot, j.started.Add(j.duration())
+	j.end.ResetAt(end)
+	poses := robot.courseFor(*j.goal.Request)
+	if len(poses) == 0 || j.verb != succeed && j.verb != cancel {
+		return
+	}
+	j.course = &course{poses: poses, speed: cruiseSpeed, onArrival: func() {}}
+	robot.course = j.course
 	switch {
-	case j.verb == hang:
-	case len(poses) > 0 && j.after == nil:
+	case j.verb == cancel:
+	case j.after == nil && !docks(*j.goal.Request):
 		j.end.Stop()
-		j.course = &course{poses: poses, speed: cruiseSpeed, onArrival: s.finish}
-		robot.course = j.course
-	case len(poses) > 0:
-		end := j.started.Add(*j.after)
-		left := max(end.Sub(s.world.loop.Now())-robotPeriod, robotPeriod)
-		j.course = &course{poses: poses, speed: robot.lengthOf(poses) / left.Seconds(), onArrival: func() {}}
-		robot.course = j.course
-		j.end.ResetAt(end)
-	case j.after != nil:
-		j.end.ResetAt(j.started.Add(*j.after))
-	case len(j.feedback) > 0:
-		j.end.ResetAt(j.started.Add(usualTime(*j.goal.Request) + time.Duration(len(j.feedback))*feedbackPeriod))
+		j.course.onArrival = s.finish
 	default:
-		j.end.ResetAt(j.started.Add(usualTime(*j.goal.Request)))
+		left := max(end.Sub(s.world.loop.Now())-robotPeriod, robotPeriod)
+		j.course.speed = robot.lengthOf(poses) / left.Seconds()
 	}
+}
+
+// duration returns how long the job takes, unless the robot's arrival ends it.
+func (j *job) duration() time.Duration {
+	if j.after != nil {
+		return *j.after
+	}
+	return usualTime(*j.goal.Request) + time.Duration(len(j.feedback))*feedbackPeriod
 }
 
 // sendFeedback sends the job's next feedback. The last one repeats.
@@ -147,6 +151,8 @@ func (s *actionServer) finish() {
 	case vanish:
 		s.world.history.end(j.call, "lost")
 		s.vanish(j.answer)
+	case cancel:
+		s.stop(j, "canceled by another client")
 	case abort:
 		fillFailure(result)
 		s.fillResult(result, j.answer)
@@ -169,9 +175,13 @@ func (s *actionServer) finish() {
 
 func (s *actionServer) onCancel(g *serverGoal) {
 	s.world.history.call(deed{cancel, s.name}, *g.Request)
-	j := s.drop()
+	s.stop(s.drop(), canceled)
+}
+
+// stop ends a dropped job as canceled, once the server has had its time to stop.
+func (s *actionServer) stop(j *job, outcome string) {
 	s.world.loop.After(j.stopAfter, func() {
-		s.world.history.end(j.call, canceled)
-		g.Canceled(nil)
+		s.world.history.end(j.call, outcome)
+		j.goal.Canceled(nil)
 	})
 }

@@ -30,6 +30,8 @@ type expectation struct {
 	code       int
 	time       *yaml.Node
 	took       span[time.Duration]
+	robot      *yaml.Node
+	place      pose
 	calls      []expectedCall
 	counts     []expectedCount
 	blackboard []yamlnode.Pair
@@ -55,14 +57,14 @@ type expectedCount struct {
 }
 
 func (e *expectation) isEmpty() bool {
-	return e.result == nil && e.failedNode == nil && e.errorCode == nil && e.time == nil &&
+	return e.result == nil && e.failedNode == nil && e.errorCode == nil && e.time == nil && e.robot == nil &&
 		len(e.calls)+len(e.counts)+len(e.blackboard) == 0
 }
 
 func (r *reader) expectation(s *Scenario, n *yaml.Node) (e expectation) {
 	values := keys{"result": n}
 	if !isKind(n, yaml.ScalarNode) {
-		values = r.Known(r.Pairs(n, "what must hold"), "result", "failed_node", "error_code", "time", "calls", "counts", "blackboard")
+		values = r.Known(r.Pairs(n, "what must hold"), "result", "failed_node", "error_code", "time", "robot", "calls", "counts", "blackboard")
 	}
 	if e.result = values["result"]; e.result != nil {
 		r.choice(e.result, "result", success, failure, canceled)
@@ -77,6 +79,9 @@ func (r *reader) expectation(s *Scenario, n *yaml.Node) (e expectation) {
 	}
 	if e.time = values["time"]; e.time != nil {
 		e.took = readSpan(r, e.time, parseDuration)
+	}
+	if e.robot = values["robot"]; e.robot != nil {
+		e.place = r.pose(e.robot)
 	}
 	for _, item := range r.oneOrMore(values["calls"]) {
 		for _, pair := range r.wordOrPairs(item, "a server or a topic") {

@@ -69,6 +69,7 @@ func (t *trial) judge(result *Result) {
 	} else {
 		j.stuck()
 	}
+	j.whereabouts()
 	j.calls()
 	j.blackboard()
 	result.Failures, result.Timeline = j.failures, t.history.lines()
@@ -138,6 +139,20 @@ func (j *judge) leftovers() {
 		if j.servers[name].busy() {
 			j.fail(nil, "no goal to outlive the tree", name+" still has one")
 		}
+	}
+}
+
+// whereabouts checks where the robot ended up, and which way it faces only if the scenario gives a yaw.
+func (j *judge) whereabouts() {
+	n, want := j.expect.robot, j.expect.place
+	if n == nil {
+		return
+	}
+	if hasYaw := len(yamlnode.Resolve(n).Content) == 3; !hasYaw {
+		want.yaw = j.robot.yaw
+	}
+	if !j.robot.matches(want) {
+		j.fail(n, "the robot at "+flow(n), "it is at "+j.robot.String())
 	}
 }
 

@@ -88,9 +88,12 @@ func differsFromPose(want pose, frame string) func(dynamic.Value) (string, bool)
 		if stamped.Header.FrameID != frame {
 			return fmt.Sprintf("%v in the frame %q", got, stamped.Header.FrameID), true
 		}
-		same := got.distance(want) <= poseTolerance && math.Abs(math.Remainder(got.yaw-want.yaw, 2*math.Pi)) <= poseTolerance
-		return got.String(), !same
+		return got.String(), !got.matches(want)
 	}
+}
+
+func (p pose) matches(want pose) bool {
+	return p.distance(want) <= poseTolerance && math.Abs(math.Remainder(p.yaw-want.yaw, 2*math.Pi)) <= poseTolerance
 }
 
 func near(a, b float64) bool {

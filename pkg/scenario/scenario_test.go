@@ -91,6 +91,8 @@ func TestFailuresShowExpectedAgainstActual(t *testing.T) {
 		{"expect: {error_code: 105}", "", "error code 105", "error code 0"},
 		{"expect: {failed_node: Spin}", "", "Spin to decide the failure", "success"},
 		{"expect: {time: ..4s}", "", "the result at ..4s", "at 4.05s"},
+		{"expect: {robot: [2, 0.02]}", "", "the robot at [2, 0.02]", "it is at [2, 0, 0]"},
+		{"expect: {robot: [2, 0, 1]}", "", "the robot at [2, 0, 1]", "it is at [2, 0, 0]"},
 		{"expect: {counts: {follow_path: 2..}}", "", "a count of 2.. for follow_path", "1"},
 		{"expect: {calls: [follow_path, follow_path]}", "", "the call follow_path, after follow_path at 0.05s", "there is none"},
 		{
@@ -130,51 +132,53 @@ func TestFailuresShowExpectedAgainstActual(t *testing.T) {
 
 func TestMistakesAreErrorsWithTheirLine(t *testing.T) {
 	for keys, want := range map[string]string{
-		"robot: [0, 0]":                                                `"it" asserts nothing`,
-		"expect: {counts: {}}":                                         `"it" asserts nothing`,
-		"expects: success":                                             `unknown key "expects"; did you mean "expect"?`,
-		"expect: cancelled":                                            `did you mean "canceled"?`,
-		"expect: {calls: []}":                                          "the list is empty",
-		"expect: {calls: [folow_path]}":                                `the tree sends nothing to "folow_path"; did you mean "follow_path"?`,
-		"expect: {calls: [spin: {yaw: 1}]}":                            `has no field "yaw"`,
-		"expect: {calls: [spin: {target_yaw: }]}":                      "expected a value for target_yaw",
-		"expect: {counts: {cancle spin: 0}}":                           `did you mean "cancel"?`,
-		"expect: {counts: {cancel spun: 0}}":                           `the tree uses no action "spun"; did you mean "spin"?`,
-		"expect: {counts: {spin: 3..1}}":                               "the range 3..1 is empty",
-		"expect: {counts: {spin: ..}}":                                 "is not a count",
-		"expect: {failed_node: FolowPath}":                             `did you mean "FollowPath"?`,
-		"expect: {error_code: TIMEOUT}":                                "give its number",
-		"expect: {blackboard: {gaol: null}}":                           `the tree has no key "gaol"`,
-		"servers: {spinn: abort}":                                      `the tree uses no server "spinn"; did you mean "spin"?`,
-		"servers: {compute_path_through_poses: abort}":                 "the tree uses no server",
-		"servers: {spin: abrot}":                                       `did you mean "abort"?`,
-		"servers: {spin: }":                                            "expected an answer",
-		"servers: {spin: {abort: TIMEOT}}":                             "did you mean TIMEOUT?",
-		"servers: {spin: {succeed: {eror_code: 1}}}":                   `did you mean "error_code"?`,
-		"servers: {spin: {feedback: {angle: 1}}}":                      `has no field "angle"`,
-		"servers: {spin: {abort: 1, reject: true}}":                    "one answer cannot both abort and reject",
-		"servers: {spin: {after: 2}}":                                  `"2" is not a time`,
-		"servers: {spin: {hang: true, after: 2s}}":                     `"after" does not go with hang`,
-		"servers: {spin: {times: 0}}":                                  "at least once",
-		"servers: {spin: [vanish, succeed]}":                           "vanished for good",
-		"servers: {spin: {abort: 701}}, distro: humble":                "has no error_code on humble",
-		"servers: {local_costmap/clear_entirely_local_costmap: abort}": "is a service",
-		"topics: {planner_selecter: A}":                                `did you mean "planner_selector"?`,
-		"topics: {planner_selector: {dta: A}}":                         `did you mean "data"?`,
-		"blackboard: {pth: x}":                                         `did you mean "path"?`,
-		"blackboard: {number_recoveries: many}":                        "many",
-		"parameters: {global_frme: odom}":                              `did you mean "global_frame"?`,
-		"parameters: {bt_loop_duration: fast}":                         "parameter bt_loop_duration",
-		"robot: [1]":                                                   "expected a pose",
-		"robot: [.nan, 0]":                                             "is not a number",
-		"distro: jazy":                                                 `did you mean "jazzy"?`,
-		"tree: nope.xml":                                               "nope.xml: no such file",
-		"timeout: 25h":                                                 "from 0s to 24h",
-		"at: {1s: cancle}":                                             `did you mean "cancel"?`,
-		"at: {1s: {cancel: false}}":                                    "expected true or nothing",
-		"at: {11m: cancel}":                                            `raise its "timeout"`,
-		"at: {1s: {goals: [[1, 1]]}}":                                  "a new goal must be of the kind",
-		"at: {1s: {call: pause}}":                                      `the tree offers no service "pause"`,
+		"robot: [0, 0]":                                                 `"it" asserts nothing`,
+		"expect: {counts: {}}":                                          `"it" asserts nothing`,
+		"expects: success":                                              `unknown key "expects"; did you mean "expect"?`,
+		"expect: cancelled":                                             `did you mean "canceled"?`,
+		"expect: {calls: []}":                                           "the list is empty",
+		"expect: {calls: [folow_path]}":                                 `the tree sends nothing to "folow_path"; did you mean "follow_path"?`,
+		"expect: {calls: [spin: {yaw: 1}]}":                             `has no field "yaw"`,
+		"expect: {calls: [spin: {target_yaw: }]}":                       "expected a value for target_yaw",
+		"expect: {counts: {cancle spin: 0}}":                            `did you mean "cancel"?`,
+		"expect: {counts: {cancel spun: 0}}":                            `the tree uses no action "spun"; did you mean "spin"?`,
+		"expect: {counts: {spin: 3..1}}":                                "the range 3..1 is empty",
+		"expect: {counts: {spin: ..}}":                                  "is not a count",
+		"expect: {failed_node: FolowPath}":                              `did you mean "FollowPath"?`,
+		"expect: {error_code: TIMEOUT}":                                 "give its number",
+		"expect: {blackboard: {gaol: null}}":                            `the tree has no key "gaol"`,
+		"servers: {spinn: abort}":                                       `the tree uses no server "spinn"; did you mean "spin"?`,
+		"servers: {compute_path_through_poses: abort}":                  "the tree uses no server",
+		"servers: {spin: abrot}":                                        `did you mean "abort"?`,
+		"servers: {spin: }":                                             "expected an answer",
+		"servers: {spin: {abort: TIMEOT}}":                              "did you mean TIMEOUT?",
+		"servers: {spin: {succeed: {eror_code: 1}}}":                    `did you mean "error_code"?`,
+		"servers: {spin: {feedback: {angle: 1}}}":                       `has no field "angle"`,
+		"servers: {spin: {abort: 1, reject: true}}":                     "one answer cannot both abort and reject",
+		"servers: {spin: {after: 2}}":                                   `"2" is not a time`,
+		"servers: {spin: {hang: true, after: 2s}}":                      `"after" does not go with hang`,
+		"servers: {spin: {times: 0}}":                                   "at least once",
+		"servers: {spin: [vanish, succeed]}":                            "vanished for good",
+		"servers: {spin: {abort: 701}}, distro: humble":                 "has no error_code on humble",
+		"servers: {local_costmap/clear_entirely_local_costmap: abort}":  "is a service",
+		"topics: {planner_selecter: A}":                                 `did you mean "planner_selector"?`,
+		"topics: {planner_selector: {dta: A}}":                          `did you mean "data"?`,
+		"blackboard: {pth: x}":                                          `did you mean "path"?`,
+		"blackboard: {number_recoveries: many}":                         "many",
+		"parameters: {global_frme: odom}":                               `did you mean "global_frame"?`,
+		"parameters: {bt_loop_duration: fast}":                          "parameter bt_loop_duration",
+		"expect: {robot: home}":                                         "expected a pose",
+		"servers: {local_costmap/clear_entirely_local_costmap: cancel}": "is a service",
+		"robot: [1]":                  "expected a pose",
+		"robot: [.nan, 0]":            "is not a number",
+		"distro: jazy":                `did you mean "jazzy"?`,
+		"tree: nope.xml":              "nope.xml: no such file",
+		"timeout: 25h":                "from 0s to 24h",
+		"at: {1s: cancle}":            `did you mean "cancel"?`,
+		"at: {1s: {cancel: false}}":   "expected true or nothing",
+		"at: {11m: cancel}":           `raise its "timeout"`,
+		"at: {1s: {goals: [[1, 1]]}}": "a new goal must be of the kind",
+		"at: {1s: {call: pause}}":     `the tree offers no service "pause"`,
 	} {
 		t.Run(keys, func(t *testing.T) {
 			if !strings.HasPrefix(keys, "expect") && !strings.Contains(want, "asserts nothing") {
@@ -259,6 +263,25 @@ func TestTheTimelineFoldsReplanning(t *testing.T) {
 		"    1.05s  compute_path_to_pose: succeeded, update follow_path  (3 times, until 3.20s)",
 		"    4.05s  (result: success)",
 	}, run(t, "expect: success", "").Timeline)
+}
+
+func TestAnotherClientCancelsADrive(t *testing.T) {
+	const keys = "servers: {navigate_to_pose: {cancel: true, after: 2.01s, stop_after: 1s}}, " +
+		"expect: {robot: [1, 0], time: 3.01s, counts: {cancel navigate_to_pose: 0}}"
+	result := run(t, keys, `<NavigateToPose goal="0;map;4;0;0;0;0;0;1"/>`)
+	require.NoError(t, result.Err())
+	assert.Contains(t, result.Timeline[0], "navigate_to_pose: canceled by another client after 3.01s")
+}
+
+func TestDockingAtAPoseMovesTheRobot(t *testing.T) {
+	for keys, ports := range map[string]string{
+		"expect: {robot: [4, 3], time: 1s}": `use_dock_id="false"`,
+		"servers: {dock_robot: {after: 10.05s}}, at: {5.01s: cancel}, expect: {robot: [2, 1.5]}": `use_dock_id="false"`,
+		"servers: {dock_robot: abort}, expect: {robot: [0, 0]}":                                  `use_dock_id="false"`,
+		"expect: {result: success, robot: [0, 0]}":                                               `dock_id="home"`,
+	} {
+		assert.NoError(t, run(t, keys, `<DockRobot dock_pose="0;map;4;3;0;0;0;0;1" `+ports+"/>").Err(), keys)
+	}
 }
 
 func TestTheTimelineSaysWhyTheTreeFailed(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 )
 
-// What a server can do with a call.
+// What a server can do with a call. It can also answer cancel, which stands for a cancel by another client.
 const (
 	succeed = "succeed"
 	abort   = "abort"
@@ -50,7 +50,7 @@ func (r *reader) script(pair yamlnode.Pair) script {
 }
 
 func (r *reader) answer(n *yaml.Node) answer {
-	verbs := []string{succeed, abort, reject, hang, vanish}
+	verbs := []string{succeed, abort, reject, cancel, hang, vanish}
 	pairs := r.wordOrPairs(n, "an answer such as succeed or abort")
 	if isKind(n, yaml.ScalarNode) {
 		verb, _ := r.choice(n, "answer", verbs...)

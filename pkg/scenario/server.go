@@ -108,7 +108,7 @@ type serviceServer struct {
 }
 
 func (s serviceServer) check(a answer) {
-	if a.verb == abort || a.verb == reject || len(a.feedback) > 0 || cmp.Or(a.acceptAfter, a.stopAfter) != 0 {
+	if a.verb == abort || a.verb == reject || a.verb == cancel || len(a.feedback) > 0 || cmp.Or(a.acceptAfter, a.stopAfter) != 0 {
 		s.world.problems.Errorf(a.source, `%s is a service, which can only succeed, hang or vanish; `+
 			`to refuse, give its response, as in "succeed: {success: false}"`, s.name)
 		return

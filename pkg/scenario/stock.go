@@ -41,9 +41,18 @@ func (r *robot) courseFor(request dynamic.Value) []pose {
 		return []pose{poseOf(goal.Pose)}
 	case nav2_msgs.NavigateThroughPosesGoal:
 		return posesOf(slices.Concat(goal.PosesList, goal.Poses.Goals))
-	default:
-		return nil
+	case nav2_msgs.DockRobotGoal:
+		if !goal.UseDockID {
+			return []pose{poseOf(goal.DockPose)}
+		}
 	}
+	return nil
+}
+
+// docks reports whether a goal is one to dock, which takes the usual time however far the dock is.
+func docks(request dynamic.Value) bool {
+	_, docking := request.Interface().(nav2_msgs.DockRobotGoal)
+	return docking
 }
 
 // fillSuccess makes the result, response or feedback that goes with a request a usable one.

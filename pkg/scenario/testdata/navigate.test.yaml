@@ -14,7 +14,7 @@ scenarios:
         number_recoveries: 0
 
   the robot drives at half a metre a second:
-    expect: {result: success, time: 8s..8.2s}
+    expect: {result: success, time: 8s..8.2s, robot: [4, 0, 1.57]}
 
   the robot arrives when the script says:
     goal: [20, 0]
@@ -38,7 +38,7 @@ scenarios:
   a goal follows one that has ended:
     at:
       1m: {goal: [4, 1]}
-    expect: {result: success, time: 1m2s..1m2.2s, counts: {follow_path: 2}}
+    expect: {result: success, time: 1m2s..1m2.2s, robot: [4, 1], counts: {follow_path: 2}}
 
   a selector hears its topic:
     topics: {planner_selector: Smac}
