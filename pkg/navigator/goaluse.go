@@ -12,12 +12,13 @@ import (
 // Motion along a path is nav2.NeedsRestart's concern.
 type goalUse struct {
 	readers map[*bt.Node]bool
+	sent    map[*bt.Node]uint64
 	reached map[*bt.Node]uint64 // the mission of its last success
 	since   uint64              // the mission in which the tree last started
 }
 
 func newGoalUse(tree *bt.Tree, goalKey string) goalUse {
-	use := goalUse{readers: map[*bt.Node]bool{}, reached: map[*bt.Node]uint64{}}
+	use := goalUse{readers: map[*bt.Node]bool{}, sent: map[*bt.Node]uint64{}, reached: map[*bt.Node]uint64{}}
 	goalKeys := map[bt.KeyID]bool{{Name: goalKey}: true}
 	for _, n := range tree.Nodes() {
 		ports := n.Plan().Ports()
@@ -42,6 +43,10 @@ func (u *goalUse) startOver(mission uint64) {
 }
 
 func (u *goalUse) note(event rosaction.GoalEvent) {
+	if event.Stage == rosaction.GoalSent {
+		u.sent[event.Node] = event.Mission
+	}
+	event.Mission = u.sent[event.Node]
 	if event.Stage == rosaction.GoalSucceeded && event.Moves && event.Mission >= u.since && u.readers[event.Node] {
 		u.reached[event.Node] = event.Mission
 	}

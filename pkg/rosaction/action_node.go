@@ -38,6 +38,8 @@ type ActionNode[Goal, Feedback, Result any] struct {
 	link   link[*Client[Goal, Feedback, Result]]
 	goal   Goal
 	handle *Handle[Goal, Feedback, Result] // nil while there is no goal
+
+	mission uint64 // that goal was last filled in for
 }
 
 // RegisterAction registers an ActionNode whose ports and hooks come from an H:
@@ -88,6 +90,7 @@ func (a *ActionNode[Goal, Feedback, Result]) OnStart() (bt.Status, error) {
 	} else if err != nil {
 		return failWith(a.node, a.hooks.OnError, &Error{Cause: BadGoal, Err: err}), nil
 	}
+	a.mission = a.link.env.Mission()
 	a.handle = a.link.client.Send(&a.goal, GoalOptions{
 		Timeout: a.link.timeout, Stationary: a.spec.Stationary, Repeatable: a.spec.Repeatable, Node: a.node,
 	})
@@ -111,7 +114,10 @@ func (a *ActionNode[Goal, Feedback, Result]) OnRunning() (bt.Status, error) {
 		a.release()
 		return failWith(a.node, a.hooks.OnError, &Error{Cause: BadGoal, Err: err}), nil
 	}
-	if update {
+	if mission := a.link.env.Mission(); update && mission != a.mission {
+		a.mission = mission
+		a.handle.Redirect()
+	} else if update {
 		a.handle.Update()
 	}
 	return bt.Running, nil

@@ -23,21 +23,34 @@ type (
 // in this package touches another client's goal.
 func RegisterCancel[G, F, R any](r *bt.Registry, env *Env, spec ActionSpec[G, F, R], options ...bt.Option) error {
 	service := action_msgs.CancelGoalService()
-	hooks := ServiceHooks[cancelRequest, cancelResponse]{OnTick: func(request *cancelRequest) error {
-		// Simulated time starts at zero, and a stamp of zero names every goal.
-		if cutoff := env.node.Clock().Now().Add(-cancelMargin); cutoff.Unix() >= 0 {
-			request.GoalInfo.Stamp = builtin_interfaces.TimeOf(cutoff)
-		}
-		return nil
-	}}
 	manifest := bt.Manifest{ID: spec.ID, Kind: bt.KindAction, Help: spec.Help, Ports: linkPorts(serverNamePort, spec.Server)}
 	return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
-		return bt.Async(&ServiceNode[cancelRequest, cancelResponse]{
-			typ: service, withinTick: true, hooks: hooks, node: n,
+		node := &ServiceNode[cancelRequest, cancelResponse]{
+			typ: service, withinTick: true, node: n,
 			link: link[*cancelClient]{
 				env: env, node: n, namePort: serverNamePort, defaultName: spec.Server,
 				dial: func(name string) (*cancelClient, error) { return serviceClient(env, service, name, cancelSuffix) },
 			},
-		}), nil
+		}
+		node.hooks = cancelHooks(&node.link)
+		return bt.Async(node), nil
 	}, ifAvailable(env, spec.Type.Info, options)...)
+}
+
+func cancelHooks(l *link[*cancelClient]) ServiceHooks[cancelRequest, cancelResponse] {
+	var replied func(*cancelResponse)
+	return ServiceHooks[cancelRequest, cancelResponse]{
+		OnTick: func(request *cancelRequest) error {
+			// Simulated time starts at zero, and a stamp of zero names every goal.
+			if cutoff := l.env.node.Clock().Now().Add(-cancelMargin); cutoff.Unix() >= 0 {
+				request.GoalInfo.Stamp = builtin_interfaces.TimeOf(cutoff)
+			}
+			replied = l.env.expectCancel(l.client.Name())
+			return nil
+		},
+		OnResponse: func(reply *cancelResponse) bt.Status {
+			replied(reply)
+			return bt.Success
+		},
+	}
 }

@@ -181,6 +181,9 @@ func (c *Client[G, F, R]) onStatus(statuses *action_msgs.GoalStatusArray) {
 		if g == nil || s.Status == action_msgs.GoalStatusStatusUnknown {
 			continue
 		}
+		if s.Status == action_msgs.GoalStatusStatusCanceling || s.Status == action_msgs.GoalStatusStatusCanceled {
+			g.noticeCancel()
+		}
 		if stage, terminal := finalStage(s.Status); terminal {
 			g.stop(stage, goalstate.Stopped)
 		} else {
@@ -246,6 +249,23 @@ func (c *Client[G, F, R]) stopping(to []*record) []*record {
 func (c *Client[G, F, R]) resume() {
 	for _, h := range c.handles {
 		h.resume()
+	}
+}
+
+func (c *Client[G, F, R]) expectCancel(service string) (replied func(*cancelResponse)) {
+	var goals []*goal[G, F, R]
+	if service == c.cancel.Name() {
+		goals = slices.Clone(c.goals)
+	}
+	for _, g := range goals {
+		g.treeCancels++
+	}
+	return func(reply *cancelResponse) {
+		for _, g := range goals {
+			if !slices.ContainsFunc(reply.GoalsCanceling, func(hit action_msgs.GoalInfo) bool { return hit.GoalID.UUID == g.id }) {
+				g.treeCancels--
+			}
+		}
 	}
 }
 

@@ -163,25 +163,6 @@ func TestAHaltCancelsBothAGoalAndItsUpdate(t *testing.T) {
 	assert.Empty(t, server.Live())
 }
 
-func TestAResultOutrunsAnUnsentUpdateUnlessTheMissionChanged(t *testing.T) {
-	for newMission, want := range map[bool]bt.Status{false: bt.Success, true: bt.Running} {
-		f := newFixture(t)
-		server := f.serve("spin")
-		set(f, "angle", float32(1))
-		tree := f.start(`<Turn angle="{angle}"/>`)
-		if newMission {
-			f.Env.NextMission()
-		}
-		set(f, "angle", float32(2))
-		server.Last().Succeed(nil)
-		_, err := tree.Tick()
-		require.NoError(t, err)
-
-		assert.Equal(t, want, f.TickFor(tree, time.Second))
-		assert.Equal(t, newMission, len(server.Live()) == 1)
-	}
-}
-
 func TestAnUpdateStrandedByTheEndOfItsPredecessorIsSentOnceMore(t *testing.T) {
 	f := newFixture(t)
 	server := f.serve("spin")

@@ -10,10 +10,9 @@ import (
 // A goal joins one goalstate.State to the network: it turns replies into events, and effects into requests.
 type goal[G, F, R any] struct {
 	record
-	id      rosidl.GoalID
-	client  *Client[G, F, R]
-	handle  *Handle[G, F, R]
-	mission uint64
+	id     rosidl.GoalID
+	client *Client[G, F, R]
+	handle *Handle[G, F, R]
 
 	retry        *loop.Timer
 	pulse        pulse[G, F, R]
@@ -22,6 +21,7 @@ type goal[G, F, R any] struct {
 	gaveFeedback bool
 	crossed      bool // another goal ended on the server as this one arrived
 	cancelHeard  bool // the server has shown that it has a cancel
+	treeCancels  int  // requests of Cancel nodes that have, or may have, hit it
 	announcedEnd bool
 	outcome      Outcome[R]
 }
@@ -31,7 +31,7 @@ func sendGoal[G, F, R any](h *Handle[G, F, R]) (*goal[G, F, R], error) {
 	c := h.client
 	g := &goal[G, F, R]{
 		record: record{server: c.name, moves: !h.options.Stationary},
-		id:     c.node.NewUUID(), client: c, handle: h, mission: h.mission,
+		id:     c.node.NewUUID(), client: c, handle: h,
 	}
 	forget, err := c.sendGoal.Call(&rosidl.SendGoalRequest[G]{GoalID: g.id, Goal: *h.request}, g.onAcknowledgement)
 	if err != nil {
@@ -73,6 +73,9 @@ func (g *goal[G, F, R]) onResult(reply *rosidl.GetResultResponse[R], err error) 
 		return
 	}
 	g.outcome = Outcome[R]{Stage: stage, Result: &reply.Result}
+	if stage == GoalCanceled {
+		g.noticeCancel()
+	}
 	g.stop(stage, goalstate.Result)
 }
 
@@ -98,6 +101,13 @@ func (g *goal[G, F, R]) sendCancel() {
 			g.step(goalstate.CancelRefused)
 		}
 	}))
+}
+
+// noticeCancel is called when the server shows that it has a cancel for the goal.
+func (g *goal[G, F, R]) noticeCancel() {
+	if g.Claim != goalstate.GivenUp && g.treeCancels == 0 {
+		g.handle.yieldToOtherClient(g)
+	}
 }
 
 // stop handles a terminal status or a result.
@@ -181,7 +191,7 @@ func (g *goal[G, F, R]) announce(stage GoalStage) {
 		return
 	}
 	g.announcedEnd = stage.Final()
-	event := GoalEvent{Stage: stage, ID: g.id, Server: g.server, Node: g.handle.options.Node, Moves: g.moves, Mission: g.mission}
+	event := GoalEvent{Stage: stage, ID: g.id, Server: g.server, Node: g.handle.options.Node, Moves: g.moves}
 	if stage == GoalSent {
 		event.Goal = g.handle.request
 	}

@@ -1,6 +1,7 @@
 package rosaction
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -30,6 +31,9 @@ type Outcome[R any] struct {
 	Stage  GoalStage // GoalSucceeded, GoalAborted or GoalCanceled, unless Err is set
 	Result *R
 	Err    *Error
+	// ByOtherClient says that another client, such as an operator, cancelled the goal or one that it
+	// replaced. Stage is then GoalCanceled, and Result is the server's if it gave one, or else empty.
+	ByOtherClient bool
 }
 
 // A Handle follows one goal, and the updates that replace it, to an Outcome.
@@ -37,10 +41,11 @@ type Handle[G, F, R any] struct {
 	client  *Client[G, F, R]
 	options GoalOptions
 	request *G
-	mission uint64 // in which request was last given
 	task    *loop.Timer
 
 	queued     bool // request awaits its turn
+	redirected bool // and is for a newer navigation goal than current
+	yielded    bool // another client has cancelled one of the goals
 	queuedAt   time.Time
 	current    *goal[G, F, R]
 	replaced   []*goal[G, F, R]
@@ -70,8 +75,15 @@ func (c *Client[G, F, R]) Send(request *G, options GoalOptions) *Handle[G, F, R]
 // Update sends the request again, as it is by then, to replace the running
 // goal. Nothing is cancelled, since that would stop the robot at every replan.
 func (h *Handle[G, F, R]) Update() {
-	h.mission, h.resends = h.client.env.Mission(), 0
+	h.resends = 0
 	h.enqueue()
+}
+
+// Redirect is Update for a request that serves a newer navigation goal. A result that
+// comes before the request is sent says nothing about it, and does not end the handle.
+func (h *Handle[G, F, R]) Redirect() {
+	h.redirected = true
+	h.Update()
 }
 
 // Feedback returns the newest feedback if it has not been returned before, or nil.
@@ -114,7 +126,7 @@ func (h *Handle[G, F, R]) Release() {
 }
 
 func (h *Handle[G, F, R]) enqueue() {
-	if !h.queued && !h.ended {
+	if !h.queued && !h.ended && !h.yielded {
 		h.queued, h.queuedAt = true, h.client.loop.Now()
 		h.resume()
 	}
@@ -188,7 +200,7 @@ func (h *Handle[G, F, R]) send() {
 	if h.current != nil {
 		h.retire(h.current)
 	}
-	h.current, h.queued, h.strandedAt = next, false, time.Time{}
+	h.current, h.queued, h.redirected, h.strandedAt = next, false, false, time.Time{}
 	h.ackDue = h.client.loop.Now().Add(h.options.Timeout)
 	h.task.ResetAt(h.ackDue)
 }
@@ -203,15 +215,23 @@ func (h *Handle[G, F, R]) retire(g *goal[G, F, R]) {
 }
 
 // deliver ends the handle with the current goal's result, dropping an update
-// that came too late to be sent. An update for a newer mission is not dropped,
-// since the result says nothing about that.
+// that came too late to be sent, unless that is a Redirect.
 func (h *Handle[G, F, R]) deliver(outcome Outcome[R]) {
-	if h.queued && h.mission != h.current.mission {
+	if h.queued && h.redirected {
 		h.current, h.queuedAt = nil, h.client.loop.Now()
 		h.resume()
 		return
 	}
 	h.end(outcome)
+}
+
+// yieldToOtherClient makes the handle end as cancelled. An update would undo the cancel,
+// since Nav2 reads only the newest goal's cancel flag, so none is sent or left running.
+func (h *Handle[G, F, R]) yieldToOtherClient(cancelled *goal[G, F, R]) {
+	h.yielded, h.queued = true, false
+	if cancelled != h.current || cancelled.crossed && !cancelled.gaveFeedback && cancelled.outcome.Result == nil {
+		h.end(Outcome[R]{}) // no result of its is worth waiting for
+	}
 }
 
 func (h *Handle[G, F, R]) fail(err *Error) {
@@ -222,6 +242,10 @@ func (h *Handle[G, F, R]) fail(err *Error) {
 }
 
 func (h *Handle[G, F, R]) end(outcome Outcome[R]) {
+	if h.yielded {
+		empty := h.client.action.Result.New()
+		outcome = Outcome[R]{Stage: GoalCanceled, Result: cmp.Or(outcome.Result, &empty), ByOtherClient: true}
+	}
 	h.outcome, h.ended = outcome, true
 	h.Release()
 	if h.options.Node != nil {

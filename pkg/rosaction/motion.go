@@ -17,6 +17,21 @@ type goalOwner interface {
 	resume()
 	// ownsGoals reports whether any goal that it sent is not known to have ended.
 	ownsGoals() bool
+	expectCancel(service string) (replied func(*cancelResponse))
+}
+
+// expectCancel is called before a Cancel node sends a request to the named service. A cancel of the
+// goals that are there now then counts as our own, unless the reply shows that the request spared them.
+func (e *Env) expectCancel(service string) (replied func(*cancelResponse)) {
+	var all []func(*cancelResponse)
+	for _, c := range e.clients {
+		all = append(all, c.expectCancel(service))
+	}
+	return func(reply *cancelResponse) {
+		for _, replied := range all {
+			replied(reply)
+		}
+	}
 }
 
 // A record is the part of a goal that does not depend on its type.

@@ -41,7 +41,7 @@ func mutants() []mutant {
 		{"3 one mover at a time", handleFile,
 			"h.options.Stationary || h.current != nil", "h.options.Stationary || h.current != nil || REMOVED"},
 		unless("3 the result waits for the stop", "pkg/rosaction/motion.go",
-			"e.whenStopped(motionGoal, done)", "done(nil); return"),
+			"h.whenStopped(motionGoal, done)", "done(nil); return"),
 		unless("4 a halt cancels the replaced goal too", handleFile,
 			"goals := h.replaced", "h.replaced = nil"),
 		{"4 a halt cancels the update too", handleFile,
