@@ -6,6 +6,7 @@ FUZZTIME = 1m
 GOLANGCI_LINT_VERSION := v2.12.2
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
+lint: PATH := $(CURDIR)/.tools/linters/bin:$(PATH)
 
 .PHONY: build docs simulator demo patrol install test test-ros soak fuzz lint bench deps clean
 
@@ -52,8 +53,12 @@ fuzz: deps
 	grep -ro --include='*_test.go' '^func Fuzz[[:alnum:]_]*' . | sort | while IFS=': ' read -r file _ target; do \
 		$(GO) test -C "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit 1; done
 
-## lint: gofmt, go vet and golangci-lint
+## lint: gofmt, go vet and golangci-lint; ruff and mypy for Python; cppcheck for C and C++
 lint: deps
+	@for linter in ruff mypy cppcheck; do command -v $$linter >/dev/null || { echo "make lint needs $$linter on PATH"; exit 1; }; done
+	ruff check --no-cache .
+	mypy $$(git ls-files '*.py')
+	cppcheck --quiet --error-exitcode=1 --enable=warning,performance,portability $$(git ls-files '*.c' '*.cpp')
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change:" $$unformatted; exit 1; }
 	$(GO) vet ./...
 	@command -v golangci-lint >/dev/null || { echo "Installing golangci-lint $(GOLANGCI_LINT_VERSION) in .tools/"; \
