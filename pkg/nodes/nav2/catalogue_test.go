@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -103,6 +104,10 @@ func assertPort(t *testing.T, m *bt.Manifest, want cataloguedPort) {
 	assert.Contains(t, []string{want.Type, widened(want)}, got.Type, label)
 	if want.Name == "server_name" || want.Name == "service_name" {
 		return // Nav2 keeps these defaults outside its ports
+	}
+	if slices.Contains([]string{"global_frame", "robot_base_frame", "robot_frame"}, want.Name) {
+		assert.False(t, got.HasDefault, "%s follows the parameter", label)
+		return
 	}
 	assert.Equal(t, want.Default != nil, got.HasDefault, label)
 	text := strings.Trim(string(want.Default), `"`)

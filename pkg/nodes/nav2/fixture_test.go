@@ -198,7 +198,7 @@ func (r *robot) header() std_msgs.Header {
 
 // odometry returns a function that reports a forward speed, as a best-effort sensor does.
 func (r *robot) odometry() func(speed float64) {
-	publish := publisher(r, nav_msgs.OdometryType(), "odom", sensorQoS)
+	publish := publisher(r, nav_msgs.OdometryType(), r.Env.Settings().OdomTopic, sensorQoS)
 	return func(speed float64) {
 		message := nav_msgs.Odometry{Header: r.header()}
 		message.Twist.Twist.Linear.X = speed

@@ -6,7 +6,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
@@ -55,14 +54,6 @@ func (l *framedLocator) poseBeside(header std_msgs.Header) (geometry_msgs.PoseSt
 func frameOr(port *bt.In[string], fallback string) (string, error) {
 	frame, err := port.GetOr("")
 	return cmp.Or(frame, fallback), err
-}
-
-// humbleFrames gives the frame ports of a node that Humble has their defaults there, which ignore the parameters.
-func (c catalog) humbleFrames() []bt.Option {
-	if c.distro != distro.Humble {
-		return nil
-	}
-	return []bt.Option{bt.WithDefault("global_frame", "map"), bt.WithDefault("robot_base_frame", "base_link")}
 }
 
 // located makes a constructor for a node that needs a framedLocator and no more.

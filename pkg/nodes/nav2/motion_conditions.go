@@ -29,9 +29,9 @@ func (c catalog) motionConditions() error {
 		return &stopCheck{node: n, odometry: odometry}, err
 	}
 	return errors.Join(
-		bt.RegisterCondition(c.registry, "IsStuck", "Succeeds if the topic odom shows the robot braking harder than 10 m/s², as in a collision.",
+		bt.RegisterCondition(c.registry, "IsStuck", "Succeeds if odometry shows the robot braking harder than 10 m/s², as in a collision.",
 			func(n *bt.Node) (*isStuck, error) {
-				odometry, err := odometryOn(c.env, "odom")
+				odometry, err := Odometry(c.env)
 				return &isStuck{node: n, odometry: odometry}, err
 			}),
 		bt.RegisterCondition(c.registry, "IsStopped", stopHelp, newStopCheck),

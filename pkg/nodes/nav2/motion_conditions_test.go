@@ -21,6 +21,19 @@ func TestIsStuck(t *testing.T) {
 	}
 }
 
+func TestIsStuckFollowsOdomTopic(t *testing.T) {
+	r := newRobot(t, distro.Humble, `<AlwaysSuccess/>`)
+	settings := r.Env.Settings()
+	settings.OdomTopic = "wheels"
+	r.Host.Configure(settings)
+	r.tree = r.Load(`<IsStuck/>`)
+	report := r.odometry()
+	report(1)
+	r.expect("F")
+	report(0)
+	r.expect("S")
+}
+
 func TestStandingStill(t *testing.T) {
 	for _, xml := range []string{`<IsStopped duration_stopped="25"/>`, `<CheckStopStatus duration_stopped='json:{"ms":25}'/>`} {
 		t.Run(xml, func(t *testing.T) {

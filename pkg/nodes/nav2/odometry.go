@@ -34,10 +34,7 @@ type odometrySample struct {
 
 // Odometry returns env's Odometer for the odom_topic parameter, subscribing on first use.
 func Odometry(env *rosaction.Env) (*Odometer, error) {
-	return odometryOn(env, env.Settings().OdomTopic)
-}
-
-func odometryOn(env *rosaction.Env, topic string) (*Odometer, error) {
+	topic := env.Settings().OdomTopic
 	return rosaction.Shared(env, topic, func(node *ros.Node) (o *Odometer, err error) {
 		o = &Odometer{window: env.Settings().FilterDuration}
 		o.subscription, err = ros.SubscribeBatched(node, nav_msgs.OdometryType(), topic, fromAnyPublisher(streamDepth), o.hear)

@@ -28,7 +28,7 @@ func (c catalog) poseNodes() error {
 		bt.RegisterCondition(c.registry, "GoalReached", "Succeeds if the robot is within the parameter goal_reached_tol of a goal, however it is turned.",
 			located(c, func(n *bt.Node, robot framedLocator) *goalReached {
 				return &goalReached{framedLocator: robot, node: n, env: c.env}
-			}), c.humbleFrames()...),
+			})),
 		bt.RegisterCondition(c.registry, "ArePosesNear", "Succeeds if two poses are within a distance of each other, however they are turned.",
 			func(n *bt.Node) (*arePosesNear, error) {
 				transforms, err := c.env.TF()

@@ -26,7 +26,7 @@ func (c catalog) progressConditions() error {
 		bt.RegisterCondition(c.registry, "DistanceTraveled", "Succeeds each time the robot has moved a distance, in a straight line.",
 			located(c, func(n *bt.Node, robot framedLocator) *distanceTraveled {
 				return &distanceTraveled{framedLocator: robot, node: n}
-			}), c.humbleFrames()...),
+			})),
 		bt.RegisterCondition(c.registry, "IsGoalNearby", "Succeeds if little of the path is left.",
 			located(c, func(n *bt.Node, robot framedLocator) *isGoalNearby {
 				return &isGoalNearby{framedLocator: robot, node: n}

@@ -18,7 +18,7 @@ func (c catalog) removePassedGoals() error {
 	return bt.RegisterAction(c.registry, "RemovePassedGoals", "Drops the leading goals that the robot has reached, but never the last.",
 		located(c, func(n *bt.Node, robot framedLocator) *removePassedGoals {
 			return &removePassedGoals{framedLocator: robot, node: n}
-		}), c.humbleFrames()...)
+		}))
 }
 
 // goalFilter holds the ports of a node that drops goals and records why.

@@ -19,7 +19,7 @@ func (c catalog) throttles() error {
 			func(n *bt.Node) (*distanceController, error) {
 				robot, err := c.newLocator()
 				return &distanceController{throttle: c.newThrottle(n), framedLocator: framedLocator{locator: robot}}, err
-			}, c.humbleFrames()...),
+			}),
 		bt.RegisterDecorator(c.registry, "SpeedController", "Runs its child more often the faster the robot goes, and is RUNNING in between.",
 			func(n *bt.Node) (*speedController, error) {
 				odometry, err := Odometry(c.env)

@@ -13,10 +13,6 @@ import (
 )
 
 func (c catalog) truncation() error {
-	var robotFrame []bt.Option
-	if c.distro < distro.Lyrical {
-		robotFrame = append(robotFrame, bt.WithDefault("robot_frame", "base_link"))
-	}
 	return errors.Join(
 		bt.RegisterAction(c.registry, "TruncatePath", "Ends a path short of its goal, facing it.",
 			func(n *bt.Node) (*truncatePath, error) { return &truncatePath{node: n}, nil }),
@@ -24,7 +20,7 @@ func (c catalog) truncation() error {
 			func(n *bt.Node) (*truncatePathLocal, error) {
 				robot, err := c.newLocator()
 				return &truncatePathLocal{locator: robot, node: n, distro: c.distro, bridge: c.newPathBridge(n)}, err
-			}, robotFrame...),
+			}),
 	)
 }
 
