@@ -175,9 +175,11 @@ func (d *dispatcher) preempt(m *mission) {
 	result := old.lane.board.report(runner.Outcome{Verdict: runner.Preempted, Reason: errPreempted})
 	d.begin(m)
 	d.runner.Preempt(m.run())
-	d.answer(old, result)
+	d.answerPreempted(old, result)
 	d.brief(m)
 }
+
+func (d *dispatcher) answerPreempted(old *mission, result report) { d.answer(old, result) }
 
 // needsRestart reports whether a preempted tree must run from the start to serve its new goal.
 func (d *dispatcher) needsRestart(tree *bt.Tree, status bt.Status) bool {

@@ -87,9 +87,7 @@ func (g *goal[G, F, R]) sendCancel() {
 	if g.Phase == goalstate.Sent {
 		unknown = goalstate.CancelMissed
 	}
-	var request action_msgs.CancelGoalRequest
-	request.GoalInfo.GoalID.UUID = g.id
-	g.cancels.add(g.client.cancel.Call(&request, func(reply *action_msgs.CancelGoalResponse, err error) {
+	g.cancels.add(g.client.cancel.Call(cancelByID(g.id), func(reply *action_msgs.CancelGoalResponse, err error) {
 		switch {
 		case err != nil: // as if it were lost
 		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorUnknownGoalID:
@@ -101,6 +99,13 @@ func (g *goal[G, F, R]) sendCancel() {
 			g.step(goalstate.CancelRefused)
 		}
 	}))
+}
+
+// cancelByID names the goal, since an empty request would cancel those of other clients too.
+func cancelByID(id rosidl.GoalID) *cancelRequest {
+	request := new(cancelRequest)
+	request.GoalInfo.GoalID.UUID = id
+	return request
 }
 
 // noticeCancel is called when the server shows that it has a cancel for the goal.

@@ -81,11 +81,11 @@ const (
 
 // State is one goal. The zero State is a goal that has just been sent.
 type State struct {
-	Phase   Phase
-	Claim   Claim
-	retries uint
-	dormant bool // never acknowledged, and long denied: only a sign of life wakes it
-	doubted bool // its server may have been replaced since it was sent
+	Phase           Phase
+	Claim           Claim
+	retries         uint
+	dormant         bool // never acknowledged, and long denied: only a sign of life wakes it
+	serverRestarted bool // or may have, since the goal was sent
 }
 
 // LongDenied reports whether the goal was never acknowledged, and its server has
@@ -115,10 +115,9 @@ func (s *State) Step(e Event) Effects {
 	case Result:
 		return s.end(DeliverResult)
 	case Unknown:
-		// The cancel is for the case that a second server of the same name answered.
-		return s.end(FailLost) | SendCancel
+		return s.unknown()
 	case CancelMissed:
-		s.dormant = s.Phase == Sent && s.retries > patientRetries
+		return s.cancelMissed()
 	case CancelAccepted:
 		return s.cancelAccepted()
 	case CancelRefused:
@@ -134,8 +133,7 @@ func (s *State) Step(e Event) Effects {
 	case RetryDue:
 		return s.retry()
 	case ServerLeft:
-		// It may be cut off rather than dead, so the goal is not Ended.
-		return s.giveUp(FailLost)
+		return s.serverLeft()
 	case ServerBack:
 		return s.serverBack()
 	}
@@ -146,17 +144,31 @@ func (s *State) alive() Effects {
 	if s.Phase != Sent {
 		return 0
 	}
-	// A cancel that overtook the goal has missed it.
 	s.Phase = Live
-	return s.inquire()
+	return s.inquire() | s.cancelIfOvertaken()
 }
+
+// cancelIfOvertaken repeats a cancel that may have reached the server before the goal did.
+func (s *State) cancelIfOvertaken() Effects { return s.cancelAfresh() }
+
+// unknown still cancels, in case a second server of the same name answered.
+func (s *State) unknown() Effects { return s.end(FailLost) | SendCancel }
+
+// cancelMissed does not end the goal, which may yet arrive.
+func (s *State) cancelMissed() Effects {
+	s.dormant = s.Phase == Sent && s.retries > patientRetries
+	return 0
+}
+
+// serverLeft does not end the goal, as the server may be cut off rather than dead.
+func (s *State) serverLeft() Effects { return s.giveUp(FailLost) }
 
 // inquire asks for the result, which also reveals a successor that does not know the goal.
 func (s *State) inquire() Effects {
-	if s.doubted {
-		return AskResult | ArmRetry | s.cancelAfresh()
+	if s.serverRestarted {
+		return AskResult | ArmRetry
 	}
-	return AskResult | s.cancelAfresh()
+	return AskResult
 }
 
 func (s *State) stopped() Effects {
@@ -198,10 +210,10 @@ func (s *State) retry() Effects {
 	case s.Phase == Finished:
 		s.retries++
 		return AskResult | ArmRetry
-	case s.Claim == GivenUp && !s.dormant:
+	case s.cancelsAgain():
 		s.retries++
 		return SendCancel | ArmRetry
-	case s.Phase == Live && s.doubted:
+	case s.Phase == Live && s.serverRestarted:
 		// A healthy server's silence cannot be told from a lost question.
 		effects := s.askRarely() | ArmRetry
 		s.retries++
@@ -211,14 +223,19 @@ func (s *State) retry() Effects {
 	}
 }
 
+func (s *State) cancelsAgain() bool { return s.Claim == GivenUp && !s.dormant }
+
 // serverBack asks about the goal again, since only that reveals a restart.
 func (s *State) serverBack() Effects {
-	s.doubted, s.retries = true, 0
+	s.serverRestarted, s.retries = true, 0
 	if s.Phase == Sent {
-		return s.cancelAfresh()
+		return s.cancelOnReturn()
 	}
-	return s.inquire()
+	return s.inquire() | s.cancelOnReturn()
 }
+
+// cancelOnReturn starts the cancels again, which rest while there is no server.
+func (s *State) cancelOnReturn() Effects { return s.cancelAfresh() }
 
 func (s *State) giveUp(verdict Effects) Effects {
 	if s.Claim == GivenUp {

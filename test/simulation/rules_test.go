@@ -1,0 +1,39 @@
+package simulation_test
+
+// A removal takes one rule out of the navigator, by giving the function that holds it another body.
+// That body sees the function's receiver and parameters, and its file's imports.
+type removal struct {
+	rule     string
+	pkg      string // its folder in the module
+	function string // "name", or "Type.name" for a method
+	body     string
+}
+
+const (
+	actionPkg    = "pkg/rosaction"
+	goalstatePkg = "pkg/rosaction/internal/goalstate"
+	navigatorPkg = "pkg/navigator"
+)
+
+// The numbers are those of the rules in docs/guarantees.md.
+func removals() []removal {
+	return []removal{
+		{"1 a goal that is given up is cancelled", goalstatePkg, "State.cancelAfresh", "return 0"},
+		{"1 by its own id", actionPkg, "cancelByID", "return new(cancelRequest)"},
+		{"1 again, with back-off", goalstatePkg, "State.cancelsAgain", "return false"},
+		{"1 again on a late acknowledgement", goalstatePkg, "State.cancelIfOvertaken", "return 0"},
+		{"1 again when its server returns", goalstatePkg, "State.cancelOnReturn", "return 0"},
+		{"1 also after cleanup", actionPkg, "Client.ownsGoals", "return false"},
+		{"2 unknown before the acknowledgement is no end", goalstatePkg, "State.cancelMissed", "return s.end(0)"},
+		{"2 a server that leaves is no end", goalstatePkg, "State.serverLeft", "return s.end(FailLost)"},
+		{"3 one mover at a time", actionPkg, "Handle.othersHaveStopped", "return true"},
+		{"3 the result waits for the stop", actionPkg, "Host.WhenSettled", "done(nil)"},
+		{"5 goals are paced", actionPkg, "Client.holdBackNextGoal", ""},
+		{"5 a stranded goal is sent again", actionPkg, "Handle.resendIfStranded", ""},
+		{"5 a stranded goal holds up others only once", actionPkg, "goal.strandedForGood", "return false"},
+		{"6 a lost server fails the node", goalstatePkg, "State.serverLeft", "return 0"},
+		{"6 a successor that does not know the goal fails the node", goalstatePkg, "State.unknown", "if s.Claim != Held { s.Phase = Ended }; return 0"},
+		{"a cancel interrupts a tick's wait", actionPkg, "Env.interrupted", "return false"},
+		{"a preempted goal gets its result", navigatorPkg, "dispatcher.answerPreempted", ""},
+	}
+}
