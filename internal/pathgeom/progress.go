@@ -56,6 +56,11 @@ func (p *Progress) RemainingAhead(position geometry_msgs.Point, window float64) 
 	return p.toEnd[p.segment]
 }
 
+// DistanceToSegment returns how near the straight way between from and to comes to a point, in the plane.
+func DistanceToSegment(point, from, to geometry_msgs.Point) float64 {
+	return math.Sqrt(squaredDistanceToSegment(point, from, to))
+}
+
 func squaredDistanceToSegment(point, from, to geometry_msgs.Point) float64 {
 	length := squaredDistance(from, to)
 	if length == 0 {

@@ -4,9 +4,8 @@ import "math"
 
 // The robot is a disc on two wheels. Units are metres, radians and seconds.
 const (
-	robotRadius = 0.16
-	// At maxSpeed, a tree that replans every 3 s still notices each waypoint that the robot passes.
-	maxSpeed        = 0.45
+	robotRadius     = 0.16
+	maxSpeed        = 0.5 // as in Nav2's default parameters
 	maxTurnRate     = 1.5
 	maxAcceleration = 1.0
 	maxTurnAccel    = 3.0

@@ -2,6 +2,7 @@ package tf
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
@@ -27,6 +28,7 @@ type Listener struct {
 	stopWatching   func()
 	settledAt      time.Time // loop time
 	ignored        ros.Throttle
+	watchers       []*func(*Buffer)
 }
 
 // NewListener subscribes to the transforms of node's graph. The caller closes it.
@@ -58,6 +60,15 @@ func (l *Listener) TransformPose(pose geometry_msgs.PoseStamped, target string) 
 // PoseOf is Buffer.PoseOf on all that has arrived.
 func (l *Listener) PoseOf(frame, in string) (geometry_msgs.PoseStamped, error) {
 	return l.current().PoseOf(frame, in)
+}
+
+// Watch calls updated after each message of /tf, until stop is called. It is for what must miss no pose,
+// and is called in batches, so it tells the time by the stamps. It may use only the Buffer that it is given.
+func (l *Listener) Watch(updated func(*Buffer)) (stop func()) {
+	l.watchers = append(l.watchers, &updated)
+	return func() {
+		l.watchers = slices.DeleteFunc(l.watchers, func(w *func(*Buffer)) bool { return w == &updated })
+	}
 }
 
 // Close unsubscribes.
@@ -93,6 +104,9 @@ func (l *Listener) onMoving(message *tf2_msgs.TFMessage) {
 			l.buffer.remove(f)
 		}
 		l.report(l.buffer.Set(t))
+	}
+	for _, updated := range l.watchers {
+		(*updated)(&l.buffer)
 	}
 }
 
