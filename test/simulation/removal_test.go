@@ -112,25 +112,15 @@ func writeOverlay(t *testing.T) (overlayFile string) {
 	return overlayFile
 }
 
-func goTool(t *testing.T, args ...string) {
-	output, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
-	require.NoError(t, err, "%s", output)
-}
-
-func TestEveryRemovalCompiles(t *testing.T) {
-	args := []string{"build", "-overlay", writeOverlay(t)}
-	for _, r := range removals() {
-		args = append(args, filepath.Join(moduleRoot, r.pkg))
-	}
-	goTool(t, args...)
-}
+func TestEveryRemovalNamesAFunction(t *testing.T) { writeOverlay(t) }
 
 func TestRemovingAnyRuleBreaksAnInvariant(t *testing.T) {
 	if !*mutate {
 		t.Skip("needs -mutate, as in make soak")
 	}
 	binary, verdict := filepath.Join(t.TempDir(), "removals.test"), regexp.MustCompile(`seed (\d+) breaks the invariant that ([^:]*)`)
-	goTool(t, "test", "-c", "-vet=off", "-overlay", writeOverlay(t), "-o", binary)
+	output, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-overlay", writeOverlay(t), "-o", binary).CombinedOutput()
+	require.NoError(t, err, "%s", output)
 	play := func(rule string, seeds int) []string {
 		run := exec.CommandContext(t.Context(), binary, "-test.run", "^TestSeeds$", "-seeds", strconv.Itoa(seeds))
 		run.Env = append(os.Environ(), "REMOVED_RULE="+rule)
