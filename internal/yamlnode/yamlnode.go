@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -37,7 +38,7 @@ var (
 type Reader struct {
 	File     string
 	Problems diag.Diagnostics
-	lines    []string // of the file, if Document read it
+	lines    []string // of the file, once Documents has it
 	visits   int
 }
 
@@ -48,22 +49,36 @@ func (r *Reader) Document() *yaml.Node {
 		r.Problems.Errorf(diag.Pos{File: r.File}, "%v", textfile.Cause(err))
 		return nil
 	}
-	r.lines = lineBreak.Split(string(text), -1)
 	root := &yaml.Node{Tag: "!!null"}
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return root
-		case err != nil:
-			r.syntax(err)
+	for document := range r.Documents(text) {
+		switch {
+		case document == nil:
 			return nil
-		case IsNull(document.Content[0]):
+		case IsNull(document):
 		case !IsNull(root):
-			r.Errorf(&document, "a second YAML document starts here: join the two, or use two files")
+			r.Errorf(document, "a second YAML document starts here: join the two, or use two files")
 			return nil
 		default:
 			root = document.Content[0]
+		}
+	}
+	return root
+}
+
+// Documents yields each document of the file's text, and ends with nil after a syntax error.
+func (r *Reader) Documents(text []byte) iter.Seq[*yaml.Node] {
+	r.lines = lineBreak.Split(string(text), -1)
+	return func(yield func(*yaml.Node) bool) {
+		for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+			var document yaml.Node
+			err := decoder.Decode(&document)
+			if err != nil && !errors.Is(err, io.EOF) {
+				r.syntax(err)
+				yield(nil)
+			}
+			if err != nil || !yield(&document) {
+				return
+			}
 		}
 	}
 }
@@ -81,6 +96,9 @@ func (r *Reader) syntax(err error) {
 			pos.Line, pos.Column, message = i+1, 1, cause
 			break
 		}
+	}
+	if i := slices.IndexFunc(r.lines, func(line string) bool { return !utf8.ValidString(line) }); i >= 0 {
+		pos.Line, pos.Column, message = i+1, 1, "the text is not UTF-8: save the file as UTF-8"
 	}
 	r.Problems.Errorf(pos, "not valid YAML: %s", message)
 }
@@ -197,6 +215,10 @@ func (r *Reader) Pairs(n *yaml.Node, what string) []Pair {
 	return r.pairs(n, what, map[string]int{}, 0)
 }
 
+// Layers is Pairs for a mapping that may give a name again. It returns every entry, the one that wins last.
+func (r *Reader) Layers(n *yaml.Node, what string) []Pair { return r.pairs(n, what, nil, 0) }
+
+// pairs notes in lines where each name is given, unless that is nil.
 func (r *Reader) pairs(n *yaml.Node, what string, lines map[string]int, depth int) (pairs []Pair) {
 	if IsNull(n) {
 		return nil
@@ -212,8 +234,12 @@ func (r *Reader) pairs(n *yaml.Node, what string, lines map[string]int, depth in
 		case !ok, repeated && depth > 0:
 		case repeated:
 			r.Errorf(key, "%s is already given on line %d", name, line)
+		case strings.Contains(name, "\u00a0"):
+			r.Errorf(key, "the key %q has a no-break space: use a plain space", name)
 		case key.ShortTag() != "!!merge":
-			lines[name] = key.Line
+			if lines != nil {
+				lines[name] = key.Line
+			}
 			pairs = append(pairs, Pair{name, key, value})
 		case depth == maxMerges:
 			r.Errorf(key, "merges are nested more than %d deep", maxMerges)
@@ -224,7 +250,11 @@ func (r *Reader) pairs(n *yaml.Node, what string, lines map[string]int, depth in
 		}
 	}
 	for _, other := range merged {
-		pairs = append(pairs, r.pairs(other, what, lines, depth+1)...)
+		at := len(pairs)
+		if lines == nil {
+			at = 0
+		}
+		pairs = slices.Insert(pairs, at, r.pairs(other, what, lines, depth+1)...)
 	}
 	return pairs
 }

@@ -1,16 +1,14 @@
 package param
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
+	"iter"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bt-navigator/bt_navigator/internal/textfile"
+	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 )
 
 const (
@@ -37,177 +35,104 @@ func ReadFile(path string) ([]Override, error) {
 // Parse is ReadFile for UTF-8 text. Beyond what rcl reads, it takes aliases,
 // merge keys, empty lists, and integers in a list of doubles.
 func Parse(file string, text []byte) ([]Override, error) {
-	r := reader{file: file, budget: maxExpanded}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	for {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return r.overrides, nil
-		case err != nil:
-			return nil, syntaxError(file, text, err)
-		}
-		if err := r.readNodes("", document.Content[0]); err != nil {
-			return nil, err
+	r := reader{Reader: yamlnode.Reader{File: file}}
+	for document := range r.Documents(text) {
+		if document != nil {
+			r.readNodes("", document.Content[0], 0)
 		}
 	}
+	if len(r.Problems) > 0 {
+		return nil, r.Problems[:1] // a repeated anchor would repeat its problems
+	}
+	return r.overrides, nil
 }
 
 // A reader turns YAML nodes into overrides.
 type reader struct {
-	file      string // empty for a value from the command line
-	budget    int
-	depth     int
+	yamlnode.Reader
+	expanded  int
 	overrides []Override
 }
 
 // readNodes reads the keys above ros__parameters, which spell out node names.
-func (r *reader) readNodes(nodes string, section *yaml.Node) error {
-	if isEmpty(section) {
-		return nil
+func (r *reader) readNodes(nodes string, section *yaml.Node, depth int) {
+	if !isEmpty(section) && section.Kind != yaml.MappingNode {
+		r.Errorf(section, "found a value outside %s (with two underscores), which goes under a node's name", parametersKey)
 	}
-	if section.Kind != yaml.MappingNode {
-		return r.errorf(section, "found a value outside %s (with two underscores), which goes under a node's name", parametersKey)
-	}
-	return r.eachEntry(section, len(nodes), func(key, value *yaml.Node) error {
+	for entry := range r.entries(section, len(nodes), depth) {
 		switch {
-		case key.Value != parametersKey:
-			return r.readNodes(nodes+"/"+strings.Trim(key.Value, "/"), value)
+		case entry.Name != parametersKey:
+			r.readNodes(nodes+"/"+strings.Trim(entry.Name, "/"), entry.Value, depth+1)
 		case nodes == "":
-			return r.errorf(key, "%s must be under a node's name, or under /** for every node", parametersKey)
-		case isEmpty(value):
-			return nil
-		case value.Kind != yaml.MappingNode:
-			return r.errorf(value, "%s must hold lines of the form name: value", parametersKey)
+			r.Errorf(entry.Key, "%s must be under a node's name, or under /** for every node", parametersKey)
+		default:
+			r.readParameters(strings.ReplaceAll(nodes, "//", "/"), "", entry.Value, depth+1)
 		}
-		return r.readParameters(strings.ReplaceAll(nodes, "//", "/"), "", value)
-	})
+	}
 }
 
 // readParameters reads the keys below ros__parameters, joining nested ones with dots.
-func (r *reader) readParameters(nodes, prefix string, section *yaml.Node) error {
-	return r.eachEntry(section, len(nodes)+len(prefix), func(key, value *yaml.Node) error {
-		name := prefix + key.Value
-		if value.Kind == yaml.MappingNode {
-			return r.readParameters(nodes, name+".", value)
+func (r *reader) readParameters(nodes, prefix string, section *yaml.Node, depth int) {
+	for entry := range r.entries(section, len(nodes)+len(prefix), depth) {
+		name := prefix + entry.Name
+		if entry.Value.Kind == yaml.MappingNode {
+			r.readParameters(nodes, name+".", entry.Value, depth+1)
+			continue
 		}
-		v, err := r.value(name, value)
-		if err != nil {
-			return err
-		}
-		r.overrides = append(r.overrides, Override{Nodes: nodes, Name: name, Value: v, Source: r.position(key)})
-		return nil
-	})
+		source := fmt.Sprintf("%s:%d", r.File, entry.Key.Line)
+		r.overrides = append(r.overrides, Override{Nodes: nodes, Name: name, Value: r.value(name, entry.Value), Source: source})
+	}
 }
 
-func (r *reader) value(name string, node *yaml.Node) (Value, error) {
+func (r *reader) value(name string, node *yaml.Node) (list Value) {
 	switch {
 	case isEmpty(node):
-		return Value{}, r.errorf(node, `parameter %q has no value: an empty string is written ""`, name)
+		r.Errorf(node, `parameter %q has no value: an empty string is written ""`, name)
 	case node.Kind == yaml.ScalarNode:
-		return scalarValue(node), nil
+		return scalarValue(node)
 	case node.Kind != yaml.SequenceNode:
-		return Value{}, r.errorf(node, "parameter %q must be a single value or a list: put text with { or : in quotes", name)
+		r.Errorf(node, "parameter %q must be a single value or a list: put text with { or : in quotes", name)
 	case len(node.Content) == 0:
-		return Of([]string{}), nil
+		return Of([]string{})
 	}
-	var list Value
 	for _, item := range node.Content {
-		item = followAlias(item)
-		if err := r.spend(item, len(item.Value)); err != nil {
-			return Value{}, err
-		}
-		if item.Kind != yaml.ScalarNode || isEmpty(item) {
-			return Value{}, r.errorf(item, "each item of parameter %q must be a single value", name)
-		}
-		if v := scalarValue(item); !appendItem(&list, v) {
-			return Value{}, r.errorf(item, "parameter %q is %s, so it cannot hold %s", name, typeName(list.Type), describe(v))
+		switch item = yamlnode.Resolve(item); {
+		case !r.spend(item, len(item.Value)):
+		case item.Kind != yaml.ScalarNode || isEmpty(item):
+			r.Errorf(item, "each item of parameter %q must be a single value", name)
+		case !appendItem(&list, scalarValue(item)):
+			r.Errorf(item, "parameter %q is %s, so it cannot hold %s", name, typeName(list.Type), describe(scalarValue(item)))
 		}
 	}
-	return list, nil
+	return list
 }
 
-// eachEntry visits a mapping's merged entries and then its own, which so take precedence.
-func (r *reader) eachEntry(mapping *yaml.Node, prefixLength int, visit func(key, value *yaml.Node) error) error {
-	r.depth++
-	defer func() { r.depth-- }()
-	if r.depth > maxDepth {
-		return r.errorf(mapping, "keys are nested more than %d deep", maxDepth)
-	}
-	if err := r.eachMerged(mapping, prefixLength, visit); err != nil {
-		return err
-	}
-	for entry := range slices.Chunk(mapping.Content, 2) {
-		key, value := followAlias(entry[0]), followAlias(entry[1])
-		if key.Kind != yaml.ScalarNode || key.Value == "" {
-			return r.errorf(key, "a key must be a name")
+// entries yields those of a mapping, with aliases resolved, until there is a problem.
+func (r *reader) entries(mapping *yaml.Node, prefixLength, depth int) iter.Seq[yamlnode.Pair] {
+	return func(yield func(yamlnode.Pair) bool) {
+		if depth >= maxDepth {
+			r.Errorf(mapping, "keys are nested more than %d deep", maxDepth)
 		}
-		if strings.Contains(key.Value, noBreakSpace) {
-			return r.errorf(key, "the key %q has a no-break space: type a plain one", key.Value)
-		}
-		if err := r.spend(key, prefixLength+len(key.Value)+len(value.Value)); err != nil {
-			return err
-		}
-		if isMergeKey(key) {
-			continue
-		}
-		if err := visit(key, value); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *reader) eachMerged(mapping *yaml.Node, prefixLength int, visit func(key, value *yaml.Node) error) error {
-	for entry := range slices.Chunk(mapping.Content, 2) {
-		if !isMergeKey(followAlias(entry[0])) {
-			continue
-		}
-		sources := []*yaml.Node{followAlias(entry[1])}
-		if sources[0].Kind == yaml.SequenceNode {
-			sources = sources[0].Content
-		}
-		for _, source := range slices.Backward(sources) { // In YAML the first one wins.
-			if source = followAlias(source); source.Kind != yaml.MappingNode {
-				return r.errorf(entry[0], "<< must refer to a mapping")
+		for _, entry := range r.Layers(mapping, "lines of name: value") {
+			if entry.Value = yamlnode.Resolve(entry.Value); entry.Name == "" {
+				r.Errorf(entry.Key, "a key must be a name")
 			}
-			if err := r.spend(source, 0); err != nil {
-				return err
-			}
-			if err := r.eachEntry(source, prefixLength, visit); err != nil {
-				return err
+			if !r.spend(entry.Key, prefixLength+len(entry.Name)+len(entry.Value.Value)) || !yield(entry) {
+				return
 			}
 		}
 	}
-	return nil
 }
 
-func (r *reader) spend(node *yaml.Node, size int) error {
-	if r.budget -= nodeCost + size; r.budget < 0 {
-		return r.errorf(node, "aliases and nested keys expand to more than %d MiB", maxExpanded>>20)
+// spend counts text towards maxExpanded, and reports whether the file is still without a problem.
+func (r *reader) spend(node *yaml.Node, size int) bool {
+	if r.expanded += nodeCost + size; r.expanded > maxExpanded && len(r.Problems) == 0 {
+		r.Errorf(node, "aliases and nested keys expand to more than %d MiB", maxExpanded>>20)
 	}
-	return nil
+	return len(r.Problems) == 0
 }
 
-func (r *reader) position(node *yaml.Node) string { return fmt.Sprintf("%s:%d", r.file, node.Line) }
-
-func (r *reader) errorf(node *yaml.Node, format string, args ...any) error {
-	err := fmt.Errorf(format, args...)
-	if r.file == "" {
-		return err
-	}
-	return fmt.Errorf("%s: %w", r.position(node), err)
-}
-
-func followAlias(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-func isMergeKey(key *yaml.Node) bool { return key.Tag == "!!merge" }
-
+// isEmpty is narrower than yamlnode.IsNull, since to rcl null is a string.
 func isEmpty(node *yaml.Node) bool {
 	return node.Kind == yaml.ScalarNode && node.Style == 0 && node.Value == ""
 }

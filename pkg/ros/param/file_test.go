@@ -96,21 +96,22 @@ func aliasBomb() string {
 func badFiles() map[string]string {
 	const head = "nav:\n  ros__parameters:\n"
 	return map[string]string{
-		"nav:\n  ros_parameters:\n    a: 1": "p.yaml:3: found a value outside ros__parameters (with two underscores)",
-		"ros__parameters:\n  a: 1":          "p.yaml:1: ros__parameters must be under a node's name",
-		"nav:\n  ros__parameters: 1":        "p.yaml:2: ros__parameters must hold",
-		head + "    a:\n    b: 1":           `p.yaml:3: parameter "a" has no value`,
-		head + "    a:\n    - 1\n    - x":   `p.yaml:5: parameter "a" is a list of integers, so it cannot hold the string "x"`,
-		head + "    a: [[1]]":               `p.yaml:3: each item of parameter "a" must be a single value`,
-		head + "    [a]: 1":                 "p.yaml:3: a key must be a name",
-		head + "    <<: 1":                  "p.yaml:3: << must refer to a mapping",
-		head + "\ta: 1":                     "p.yaml:3: not valid YAML: found character that cannot start any token (line 3 is indented with a tab)",
-		head + "    a:\u00a01\n    b: 1":    "(line 3 has a no-break space)",
-		head + "    \u00a0a: 1":             `p.yaml:3: the key "\u00a0a" has a no-break space`,
-		"```yaml\n":                         "p.yaml:1: not valid YAML",
-		head + "    a: 1\n    b: caf\xe9":   "p.yaml:4: the text is not UTF-8",
-		head + "    a: &a {b: *a}":          "p.yaml:3: keys are nested more than 64 deep",
-		aliasBomb():                         "expand to more than 32 MiB",
+		"nav:\n  ros_parameters:\n    a: 1": "p.yaml:3:8: found a value outside ros__parameters (with two underscores)",
+		"ros__parameters:\n  a: 1":          "p.yaml:1:1: ros__parameters must be under a node's name",
+		"nav:\n  ros__parameters: 1":        `p.yaml:2:20: expected lines of name: value, found "1"`,
+		head + "    a:\n    b: 1":           `p.yaml:3:7: parameter "a" has no value`,
+		head + "    a:\n    - 1\n    - x":   `p.yaml:5:7: parameter "a" is a list of integers, so it cannot hold the string "x"`,
+		head + "    a: [[1]]":               `p.yaml:3:9: each item of parameter "a" must be a single value`,
+		head + "    [a]: 1":                 "p.yaml:3:5: expected a name, found a list",
+		head + "    <<: 1":                  `p.yaml:3:9: expected lines of name: value, found "1"`,
+		head + "\ta: 1":                     "p.yaml:3:1: not valid YAML: the line is indented with a tab",
+		head + "    a:\u00a01\n    b: 1":    "p.yaml:3:1: not valid YAML: the line has a no-break space",
+		head + "    \u00a0a: 1":             `p.yaml:3:5: the key "\u00a0a" has a no-break space`,
+		"```yaml\n":                         "p.yaml:1:1: not valid YAML: the line is a Markdown fence",
+		head + "    a: 1\n    b: caf\xe9":   "p.yaml:4:1: not valid YAML: the text is not UTF-8",
+		head + "    a: &a {b: *a}":          "p.yaml:3:8: keys are nested more than 64 deep",
+		aliasBomb():                         "expands to more than 1000000 values",
+		head + "    a: &a " + strings.Repeat("x", 1<<19) + "\n    b: [" + strings.Repeat("*a,", 70) + "]": "expand to more than 32 MiB",
 	}
 }
 
@@ -143,7 +144,7 @@ func TestNav2StockFiles(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	for text := range badFiles() {
-		if text != aliasBomb() { // It would spend the fuzzer's time.
+		if len(text) < 1000 { // The bombs would spend the fuzzer's time.
 			f.Add(text)
 		}
 	}

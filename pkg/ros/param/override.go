@@ -58,8 +58,9 @@ func ParseAssignment(text string) (Override, error) {
 	if len(document.Content) == 0 {
 		return Override{}, errors.New(`the value is missing: an empty string is written "''"`)
 	}
-	r := reader{budget: maxExpanded}
-	var err error
-	o.Value, err = r.value(o.Name, document.Content[0])
-	return o, err
+	var r reader
+	if o.Value = r.value(o.Name, document.Content[0]); len(r.Problems) > 0 {
+		return Override{}, errors.New(r.Problems[0].Message)
+	}
+	return o, nil
 }
