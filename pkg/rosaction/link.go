@@ -1,12 +1,11 @@
 package rosaction
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/endpoint"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
@@ -25,10 +24,9 @@ type link[C server] struct {
 	defaultName string
 	dial        func(name string) (C, error)
 
-	nameInput    bt.In[string]
+	server       endpoint.Port[C]
 	timeoutInput bt.In[any]
 
-	name    string // that client was dialled with
 	client  C
 	timeout time.Duration
 }
@@ -45,25 +43,18 @@ func linkPorts(namePort, defaultName string) []bt.PortInfo {
 	return append([]bt.PortInfo{bt.InputPort[string](namePort, help)}, ports...)
 }
 
-// init dials at load, so that discovery is over by the first tick. What comes
-// from the blackboard may not be there yet, and is left to refresh.
 func (l *link[C]) init() (err error) {
-	if l.timeoutInput, err = bt.InputOf[any](l.node, timeoutPort); err != nil {
+	l.server = endpoint.Port[C]{Default: l.defaultName, Open: l.connect}
+	if l.timeoutInput, err = bt.InputOf[any](l.node, timeoutPort); err == nil && l.namePort != "" {
+		l.server.Name, err = bt.InputOf[string](l.node, l.namePort)
+	}
+	if err != nil {
 		return err
 	}
-	name := l.defaultName
-	if l.namePort != "" {
-		if l.nameInput, err = bt.InputOf[string](l.node, l.namePort); err != nil {
-			return err
-		}
-		if name, err = l.readName(); errors.Is(err, bt.ErrUnset) {
-			_, err = l.env.Node()
-			return err
-		} else if err != nil {
-			return err
-		}
+	if _, err = l.env.Node(); err != nil {
+		return err
 	}
-	return l.connect(name)
+	return l.server.Init()
 }
 
 // refresh reads the ports again, before each goal or request.
@@ -71,38 +62,18 @@ func (l *link[C]) refresh() (err error) {
 	if l.timeout, err = readTimeout(l.timeoutInput, l.env.Settings().ServerTimeout); err != nil {
 		return fmt.Errorf("port %s: %w", timeoutPort, err)
 	}
-	if l.namePort == "" {
-		return nil
-	}
-	name, err := l.readName()
-	if err != nil {
-		return err
-	}
-	return l.connect(name)
+	_, err = l.server.Get()
+	return err
 }
 
-// readName does not fall back to the default server when a key has no value: the tree meant another one.
-func (l *link[C]) readName() (string, error) {
-	if !l.nameInput.Connected() {
-		return l.defaultName, nil
-	}
-	name, err := l.nameInput.Get()
-	return cmp.Or(name, l.defaultName), err
-}
-
-func (l *link[C]) connect(name string) error {
+func (l *link[C]) connect(name string) (client C, err error) {
 	if name == "" {
-		return fmt.Errorf("port %s must name a server", l.namePort)
+		return client, fmt.Errorf("port %s must name a server", l.namePort)
 	}
-	if name == l.name {
-		return nil
+	if client, err = l.dial(name); err == nil {
+		l.client, l.env.needs[l.node] = client, client
 	}
-	client, err := l.dial(name)
-	if err != nil {
-		return err
-	}
-	l.name, l.client, l.env.needs[l.node] = name, client, client
-	return nil
+	return client, err
 }
 
 func (l *link[C]) close() { delete(l.env.needs, l.node) }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/endpoint"
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
@@ -35,11 +36,9 @@ func readCondition(e *entry) registration {
 		return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
 			ports, portsErr := bindOutputs(n, s.outputs)
 			judge, err := test.bind(n)
-			c := &condition{
-				node: n, ports: ports, judge: judge, maxAge: maxAge, byPace: byPace,
-				link: link[inbox]{topic: t, env: env, open: t.subscribe},
-			}
-			return bt.Sync(c), errors.Join(portsErr, err, c.link.bind(n))
+			topic, topicErr := topicPortOf(n, env, t, t.subscribe)
+			c := &condition{node: n, topic: topic, wait: t.wait, ports: ports, judge: judge, maxAge: maxAge, byPace: byPace}
+			return bt.Sync(c), errors.Join(portsErr, err, topicErr)
 		})
 	}
 }
@@ -74,14 +73,14 @@ func (e *entry) readArguments(message *dynamic.Type) map[string]script.Value {
 // An inbox keeps the latest message of a topic.
 type inbox struct {
 	*ros.Subscription
-	opened  time.Time
+	opened  opening
 	latest  *dynamic.Value
 	pace    pace  // in ROS time
 	silence error // the reason to fail with before the first message, made once
 }
 
 func (t topic) subscribe(node *ros.Node, name string) (_ *inbox, err error) {
-	box := &inbox{opened: node.Loop().Now()}
+	box := &inbox{opened: opening{node, node.Loop().Now()}}
 	box.Subscription, err = ros.Subscribe(node, t.typ, name, t.qos, func(message *dynamic.Value) {
 		box.latest = message
 		box.pace.note(node.Clock().Now())
@@ -97,7 +96,8 @@ func (t topic) subscribe(node *ros.Node, name string) (_ *inbox, err error) {
 // new subscription waits for its first message, since neither answer would be true.
 type condition struct {
 	node   *bt.Node
-	link   link[inbox]
+	topic  *endpoint.Port[*inbox]
+	wait   time.Duration
 	ports  outputs
 	judge  *judge
 	maxAge time.Duration // 0: any
@@ -105,12 +105,11 @@ type condition struct {
 }
 
 func (c *condition) Tick() (bt.Status, error) {
-	if err := c.link.refresh(); err != nil {
-		return c.node.Fail(err), nil
-	}
-	box := c.link.endpoint
+	box, err := c.topic.Get()
 	switch {
-	case box.latest == nil && c.link.discovering(box.opened):
+	case err != nil:
+		return c.node.Fail(err), nil
+	case box.latest == nil && box.opened.within(c.wait):
 		return bt.Running, nil
 	case box.latest == nil:
 		return c.node.Fail(box.silence), nil
@@ -130,7 +129,7 @@ func (c *condition) checkAge(box *inbox) error {
 		limit, advice = box.pace.maxAge(), ": it was periodic and has stopped (max_age sets another limit)"
 	}
 	// After a simulation restarts, a message from the old run lies in the future.
-	if limit == 0 || c.link.node.Clock().Now().Sub(box.pace.last).Abs() <= limit {
+	if limit == 0 || box.opened.node.Clock().Now().Sub(box.pace.last).Abs() <= limit {
 		return nil
 	}
 	return fmt.Errorf("the latest message on %s is older than %v%s", box.Name(), limit.Round(time.Millisecond), advice)

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/endpoint"
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
@@ -27,8 +28,8 @@ func readPublisher(e *entry) registration {
 	return func(r *bt.Registry, env *rosaction.Env) error {
 		return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
 			filler, err := message.bind(n)
-			p := &publisher{node: n, filler: filler, link: link[outlet]{topic: t, env: env, open: t.advertise}}
-			return bt.Async(p), errors.Join(err, p.link.bind(n))
+			port, portErr := topicPortOf(n, env, t, t.advertise)
+			return bt.Async(&publisher{node: n, filler: filler, topic: t, port: port}), errors.Join(err, portErr)
 		}, bt.Requiring(e.required...))
 	}
 }
@@ -36,12 +37,13 @@ func readPublisher(e *entry) registration {
 // An outlet is an advertised topic.
 type outlet struct {
 	*ros.Publisher[dynamic.Value]
-	opened time.Time
+	opened opening
 	heard  time.Time // when a subscriber was first seen, or zero
 }
 
 // reachesSomeone reports whether a subscriber has had the time to discover us.
-func (o *outlet) reachesSomeone(now time.Time) bool {
+func (o *outlet) reachesSomeone() bool {
+	now := o.opened.node.Loop().Now()
 	if o.heard.IsZero() && o.HasSubscribers() {
 		o.heard = now
 	}
@@ -53,7 +55,7 @@ func (t topic) advertise(node *ros.Node, name string) (*outlet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &outlet{Publisher: p, opened: node.Loop().Now()}, nil
+	return &outlet{Publisher: p, opened: opening{node, node.Loop().Now()}}, nil
 }
 
 // A publisher sends one message and succeeds. It is RUNNING only while a topic
@@ -61,19 +63,20 @@ func (t topic) advertise(node *ros.Node, name string) (*outlet, error) {
 type publisher struct {
 	node   *bt.Node
 	filler *filler
-	link   link[outlet]
+	topic  topic
+	port   *endpoint.Port[*outlet]
 }
 
 func (p *publisher) OnStart() (bt.Status, error) {
 	var message dynamic.Value
-	if err := errors.Join(p.link.refresh(), p.filler.fill(&message)); err != nil {
+	out, err := p.port.Get()
+	if err := errors.Join(err, p.filler.fill(&message)); err != nil {
 		return p.node.Fail(err), nil
 	}
-	out := p.link.endpoint
-	if !p.link.qos.TransientLocal && p.link.discovering(out.opened) && !out.reachesSomeone(p.link.node.Loop().Now()) {
+	if !p.topic.qos.TransientLocal && out.opened.within(p.topic.wait) && !out.reachesSomeone() {
 		return bt.Running, nil
 	}
-	stamp(message, p.link.node.Clock().Now())
+	stamp(message, out.opened.node.Clock().Now())
 	if err := out.Publish(&message); err != nil {
 		return p.node.Fail(err), nil
 	}

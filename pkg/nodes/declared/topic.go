@@ -1,12 +1,13 @@
 package declared
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/endpoint"
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -47,47 +48,29 @@ func (e *entry) readTopic(qos string) (t topic, ok bool) {
 	return topic{typ: typ, qos: profiles[qos], wait: e.duration(e.values["wait"], defaultWait)}, true
 }
 
-// A link leads from one node of a tree to the endpoint that its topic_name port
-// names. Endpoints belong to the Env, so that they outlive trees and goals.
-type link[E any] struct {
-	topic
-	env  *rosaction.Env
-	port bt.In[string]
-	open func(node *ros.Node, name string) (*E, error)
-
-	node     *ros.Node
-	name     string // as the port gave it
-	endpoint *E
+// topicPortOf leads from a node of a tree to the endpoint that its topic_name port names.
+// Endpoints belong to the Env, so that they outlive trees and goals.
+func topicPortOf[E any](n *bt.Node, env *rosaction.Env, t topic, open func(*ros.Node, string) (*E, error)) (*endpoint.Port[*E], error) {
+	name, portErr := bt.InputOf[string](n, topicPort)
+	node, err := env.Node()
+	if err = cmp.Or(portErr, err); err != nil {
+		return nil, err
+	}
+	port := &endpoint.Port[*E]{Name: name, Open: func(name string) (*E, error) {
+		resolved, err := node.ResolveName(name)
+		if err != nil {
+			return nil, err
+		}
+		return rosaction.Shared(env, fmt.Sprint(resolved, " ", t.typ.Name, t.qos), func(*ros.Node) (*E, error) { return open(node, name) })
+	}}
+	return port, port.Init()
 }
 
-func (l *link[E]) bind(n *bt.Node) (err error) {
-	if l.port, err = bt.InputOf[string](n, topicPort); err != nil {
-		return err
-	}
-	if l.node, err = l.env.Node(); err != nil {
-		return err
-	}
-	// Opening at load gives discovery a head start. A key may get its value later.
-	if err = l.refresh(); errors.Is(err, bt.ErrUnset) {
-		return nil
-	}
-	return err
+// An opening is when an endpoint was made, and on which node.
+type opening struct {
+	node *ros.Node
+	at   time.Time
 }
 
-func (l *link[E]) refresh() error {
-	name, err := l.port.Get()
-	if err != nil || name == l.name && l.endpoint != nil {
-		return err
-	}
-	resolved, err := l.node.ResolveName(name)
-	if err != nil {
-		return err
-	}
-	key := fmt.Sprint(resolved, " ", l.typ.Name, l.qos)
-	l.name = name
-	l.endpoint, err = rosaction.Shared(l.env, key, func(node *ros.Node) (*E, error) { return l.open(node, name) })
-	return err
-}
-
-// discovering reports whether an endpoint opened at that time is still waiting for its peers.
-func (l *link[E]) discovering(opened time.Time) bool { return l.node.Loop().Now().Sub(opened) < l.wait }
+// within reports whether less than wait has passed since.
+func (o opening) within(wait time.Duration) bool { return o.node.Loop().Now().Sub(o.at) < wait }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/bt-navigator/bt_navigator/internal/endpoint"
 	"github.com/bt-navigator/bt_navigator/msgs/sensor_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -51,18 +52,21 @@ type batteryReader struct {
 	Topic bt.In[string] `port:"battery_topic" default:"/battery_status" help:"sensor_msgs/BatteryState topic"`
 
 	node    *bt.Node
-	battery tuner[batteryFeed]
+	battery endpoint.Port[*batteryFeed]
 }
 
 func (c catalog) newBatteryReader(n *bt.Node) batteryReader {
 	open := func(topic string) (*batteryFeed, error) { return batteryOn(c.env, topic) }
-	return batteryReader{node: n, battery: tuner[batteryFeed]{open: open}}
+	return batteryReader{node: n, battery: endpoint.Port[*batteryFeed]{Open: open}}
 }
 
-func (r *batteryReader) Init() error { return r.battery.preset(&r.Topic) }
+func (r *batteryReader) Init() error {
+	r.battery.Name = r.Topic
+	return r.battery.Init()
+}
 
 func (r *batteryReader) judge(holds func(*batteryFeed) bool, otherwise error) (bt.Status, error) {
-	battery, err := r.battery.tune(&r.Topic)
+	battery, err := r.battery.Get()
 	if err != nil {
 		return unreadable(r.node, err)
 	}

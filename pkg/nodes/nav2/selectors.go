@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bt-navigator/bt_navigator/internal/endpoint"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -39,9 +40,9 @@ func (c catalog) selector(id, plugin string) error {
 		initial, initialErr := bt.InputOf[string](n, fallback)
 		output, outputErr := bt.OutputOf[string](n, selected)
 		return bt.Sync(&selector{
-			node: n, topic: topic, fallback: initial, selected: output,
+			node: n, fallback: initial, selected: output,
 			errNoChoice: fmt.Errorf("no %s has been selected, and %s is empty", words, fallback),
-			choices: tuner[latest[std_msgs.String]]{open: func(topic string) (*latest[std_msgs.String], error) {
+			choices: endpoint.Port[*latest[std_msgs.String]]{Name: topic, Open: func(topic string) (*latest[std_msgs.String], error) {
 				return latestOn(c.env, std_msgs.StringType(), topic, ros.QoS{Depth: 1, TransientLocal: true})
 			}},
 		}), cmp.Or(topicErr, initialErr, outputErr)
@@ -49,18 +50,18 @@ func (c catalog) selector(id, plugin string) error {
 }
 
 type selector struct {
-	node            *bt.Node
-	topic, fallback bt.In[string]
-	selected        bt.Out[string]
-	errNoChoice     error
-	choices         tuner[latest[std_msgs.String]]
-	initial         string // the fallback as it was when first needed
+	node        *bt.Node
+	fallback    bt.In[string]
+	selected    bt.Out[string]
+	errNoChoice error
+	choices     endpoint.Port[*latest[std_msgs.String]]
+	initial     string // the fallback as it was when first needed
 }
 
-func (s *selector) Init() error { return s.choices.preset(&s.topic) }
+func (s *selector) Init() error { return s.choices.Init() }
 
 func (s *selector) Tick() (bt.Status, error) {
-	choice, err := s.choices.tune(&s.topic)
+	choice, err := s.choices.Get()
 	if err == nil && s.initial == "" {
 		err = optional(&s.fallback, &s.initial)
 	}

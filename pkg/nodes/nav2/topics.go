@@ -1,9 +1,6 @@
 package nav2
 
 import (
-	"errors"
-
-	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -24,37 +21,6 @@ func latestOn[T any](env *rosaction.Env, typ rosidl.Message[T], topic string, qo
 		l.Subscription, err = ros.Subscribe(node, typ, topic, qos, func(message *T) { l.message = *message })
 		return l, err
 	})
-}
-
-// A tuner follows the topic that a port names, which may change at run time.
-type tuner[T any] struct {
-	open  func(topic string) (*T, error)
-	topic string
-	feed  *T
-}
-
-// preset subscribes at load, so that messages are there by the first tick,
-// unless the topic's name is yet to come from the blackboard.
-func (t *tuner[T]) preset(port *bt.In[string]) error {
-	if _, err := t.tune(port); !errors.Is(err, bt.ErrUnset) {
-		return err
-	}
-	return nil
-}
-
-func (t *tuner[T]) tune(port *bt.In[string]) (*T, error) {
-	topic, err := port.Get()
-	if err != nil {
-		return nil, err
-	}
-	if t.feed == nil || topic != t.topic {
-		feed, err := t.open(topic)
-		if err != nil {
-			return nil, err
-		}
-		t.topic, t.feed = topic, feed
-	}
-	return t.feed, nil
 }
 
 // declare returns a parameter of the ROS node that only tree nodes read.
