@@ -30,12 +30,24 @@ type Config struct {
 	NodeSets []rosaction.NodeSet
 	// Watchers follow the trees of the navigator and of the run command.
 	Watchers []navigator.WatcherFactory
+	// OnNode, if set, adds the program's own topics, services and timers to the ROS node.
+	// It and their callbacks run on the loop, so they must not block.
+	OnNode func(*ros.Node) error
+	// Loop, if set, is the one to run on. A test passes the virtual loop of its inproc graph.
+	Loop *loop.Loop
 }
 
 // Main runs the command line, and exits the process.
 func Main(config Config) {
-	a := &app{config: config, getenv: os.Getenv, newLoop: loop.New}
+	a := &app{config: config, getenv: os.Getenv}
 	os.Exit(a.execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// Run is Main for a program that goes on afterwards, with args as its command line. It stops
+// the robot and returns when ctx ends, and on the signals and panics that would end Main.
+func Run(ctx context.Context, config Config, args []string) error {
+	a := &app{config: config, getenv: os.Getenv}
+	return a.runCommandLine(ctx, args, os.Stdout, os.Stderr)
 }
 
 // An exitStatus ends a command that has already said all there is to say.
@@ -51,9 +63,8 @@ const (
 
 // An app is one invocation.
 type app struct {
-	config  Config
-	getenv  func(name string) string
-	newLoop func() *loop.Loop
+	config Config
+	getenv func(name string) string
 
 	rosArgs  ros.Args
 	flags    treeFlags
@@ -72,15 +83,19 @@ func (a *app) commands() []*cobra.Command {
 	}
 }
 
-func (a *app) execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	var err error
-	if a.rosArgs, args, err = ros.ParseArgs(args); err == nil {
-		root := a.rootCommand()
-		root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
-		root.SetOut(stdout)
-		root.SetErr(stderr)
-		err = root.ExecuteContext(ctx)
+func (a *app) runCommandLine(ctx context.Context, args []string, stdout, stderr io.Writer) (err error) {
+	if a.rosArgs, args, err = ros.ParseArgs(args); err != nil {
+		return err
 	}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	return root.ExecuteContext(ctx)
+}
+
+func (a *app) execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	err := a.runCommandLine(ctx, args, stdout, stderr)
 	if err == nil {
 		return 0
 	}

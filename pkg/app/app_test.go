@@ -45,7 +45,8 @@ func (i *invocation) execute(args ...string) executed {
 	if i.stderr == nil {
 		i.stderr = &stderr
 	}
-	a := &app{config: i.config, getenv: func(name string) string { return i.env[name] }, newLoop: func() *loop.Loop { return i.loop }}
+	a := &app{config: i.config, getenv: func(name string) string { return i.env[name] }}
+	a.config.Loop = i.loop
 	status := a.execute(i.t.Context(), args, &stdout, i.stderr)
 	return executed{status, stdout.String(), stderr.String()}
 }

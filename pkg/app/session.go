@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ type session struct {
 }
 
 func (a *app) newSession(cmd *cobra.Command) *session {
-	s := &session{app: a, loop: a.newLoop(), stdout: cmd.OutOrStdout()}
+	s := &session{app: a, loop: cmp.Or(a.config.Loop, loop.New()), stdout: cmd.OutOrStdout()}
 	s.stopAsked, s.askToStop = context.WithCancel(cmd.Context())
 	s.running, s.finish = context.WithCancel(context.WithoutCancel(cmd.Context()))
 	s.screen = terminal.NewScreen(cmd.ErrOrStderr(), a.getenv)
@@ -71,6 +72,9 @@ func (s *session) connect(name string, d distro.Distro) (_ *ros.Node, err error)
 			Name: name, Distro: d, Args: s.app.rosArgs, Driver: s.app.config.Driver,
 			Loop: s.loop, Getenv: s.app.getenv, Log: s.console,
 		})
+		if onNode := s.app.config.OnNode; err == nil && onNode != nil {
+			err = onNode(s.node)
+		}
 	}
 	return s.node, err
 }
