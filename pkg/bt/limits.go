@@ -1,6 +1,6 @@
 package bt
 
-// Limits on a tree, far above real use. Package btxml limits files, and package script limits scripts.
+// Limits on a tree, far above real use. Package btxml limits files, and internal/script limits scripts.
 const (
 	MaxDepth         = 256       // of nodes within one BehaviorTree element of format 4, as in BehaviorTree.CPP
 	MaxExpandedDepth = 1024      // of nodes, counting through subtrees

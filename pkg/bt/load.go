@@ -3,7 +3,6 @@ package bt
 import (
 	"cmp"
 
-	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
@@ -37,7 +36,7 @@ func (o Options) dialect(doc *btxml.Document) *dialect {
 // Unlike Build, it takes the nodes of the document's TreeNodesModel as known.
 //
 // The plan is never nil. After errors it has as much of the tree as could be made out.
-func (r *Registry) Check(doc *btxml.Document, o Options) (*Plan, diag.Diagnostics) {
+func (r *Registry) Check(doc *btxml.Document, o Options) (*Plan, Diagnostics) {
 	board := NewBlackboard()
 	if o.Blackboard != nil {
 		board = o.Blackboard.clone()
@@ -47,7 +46,7 @@ func (r *Registry) Check(doc *btxml.Document, o Options) (*Plan, diag.Diagnostic
 	return plan, c.report.list.Sorted()
 }
 
-// Build makes the main tree of a document. The error is [diag.Diagnostics], with the errors of [Registry.Check] or
+// Build makes the main tree of a document. The error is [Diagnostics], with the errors of [Registry.Check] or
 // else those of the constructors. A failed Build leaves the blackboard as it was.
 func (r *Registry) Build(doc *btxml.Document, o Options) (*Tree, error) {
 	if o.Blackboard == nil {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
@@ -75,7 +74,7 @@ type PlanPort struct {
 	Text string
 	// IsDefault says that Text is not in the XML.
 	IsDefault bool
-	Pos       diag.Pos
+	Pos       Pos
 	// Key is where the port leads, if IsKey. Otherwise Text is a literal.
 	Key   KeyID
 	IsKey bool
@@ -102,7 +101,7 @@ type Access struct {
 	Key KeyID
 	// Name is the key as the node spells it, and Attribute the port or condition that does.
 	Name, Attribute string
-	Pos             diag.Pos
+	Pos             Pos
 	Read, Write     bool
 	// NeedsKey says that the write is a script's = or +=, and that loading the tree has not made the key.
 	NeedsKey bool

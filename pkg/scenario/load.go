@@ -35,7 +35,7 @@ type reader struct{ yamlnode.Reader }
 type keys = map[string]*yaml.Node
 
 // Load reads a file, and returns each of its scenarios once for each of its
-// distributions. The error is a diag.Diagnostics with every problem. The names
+// distributions. The error is a bt.Diagnostics with every problem. The names
 // of servers, topics and fields are checked by Run, since the tree gives them.
 func (c Config) Load(file string) ([]*Scenario, error) {
 	r := &reader{yamlnode.Reader{File: file}}

@@ -41,10 +41,13 @@ type Config struct {
 	// LoadPlugin is as in navigator.Config.
 	LoadPlugin func(name string) (rosaction.NodeSet, error)
 	// OnCall, if set, sees each call of a tree, named as under "calls", with its goal, request or message.
-	OnCall func(name string, message dynamic.Value)
+	OnCall func(name string, message Message)
 	// Getenv gives ROS_DISTRO and AMENT_PREFIX_PATH. If it is nil, neither is set.
 	Getenv func(name string) string
 }
+
+// A Message is a ROS message whose type is known only at run time.
+type Message = dynamic.Value
 
 func (c Config) getenv(name string) string {
 	if c.Getenv == nil {

@@ -24,7 +24,7 @@ type Options struct {
 	FS fs.FS
 }
 
-// ReadFile reads a tree file and its includes. The error is a Diagnostics, and quotes nothing from a file
+// ReadFile reads a tree file and its includes. The error is a bt.Diagnostics, and quotes nothing from a file
 // that is not a tree. If only includes or models are at fault, the rest of the document is returned with
 // the error, for callers that report every problem at once.
 func ReadFile(path string, o Options) (*Document, error) {

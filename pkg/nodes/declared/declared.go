@@ -29,7 +29,7 @@ import (
 const interfacesKey = "interfaces"
 
 // Load returns the nodes that the files declare. The files are read each time
-// the set is registered, and its error is a diag.Diagnostics with every problem.
+// the set is registered, and its error is a bt.Diagnostics with every problem.
 func Load(files ...string) rosaction.NodeSet { return LoadWith(os.Getenv, files...) }
 
 // LoadWith is Load with the environment that names the ROS install, or nil for none.
