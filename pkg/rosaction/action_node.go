@@ -125,6 +125,9 @@ func (a *ActionNode[Goal, Feedback, Result]) OnRunning() (bt.Status, error) {
 
 // OnHalted gives the goal up. The client goes on cancelling it after this returns.
 func (a *ActionNode[Goal, Feedback, Result]) OnHalted() {
+	if a.handle != nil {
+		a.handle.halt()
+	}
 	a.release()
 	callIfSet(a.hooks.OnHalted)
 }

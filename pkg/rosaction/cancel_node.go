@@ -1,6 +1,7 @@
 package rosaction
 
 import (
+	"slices"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
@@ -37,19 +38,33 @@ func RegisterCancel[G, F, R any](r *bt.Registry, env *Env, spec ActionSpec[G, F,
 	}, ifAvailable(env, spec.Type.Info, options)...)
 }
 
+// cancelHooks count a cancel of the goals that are there as the request goes out as
+// our own, and not another client's, unless the reply shows that the request spared them.
 func cancelHooks(l *link[*cancelClient]) ServiceHooks[cancelRequest, cancelResponse] {
-	var replied func(*cancelResponse)
+	var goals []*goal
 	return ServiceHooks[cancelRequest, cancelResponse]{
 		OnTick: func(request *cancelRequest) error {
 			// Simulated time starts at zero, and a stamp of zero names every goal.
 			if cutoff := l.env.node.Clock().Now().Add(-cancelMargin); cutoff.Unix() >= 0 {
 				request.GoalInfo.Stamp = builtin_interfaces.TimeOf(cutoff)
 			}
-			replied = l.env.expectCancel(l.client.Name())
+			goals = nil
+			for _, o := range l.env.owners {
+				if o.cancel.Name() == l.client.Name() {
+					goals = append(goals, o.goals...)
+				}
+			}
+			for _, g := range goals {
+				g.treeCancels++
+			}
 			return nil
 		},
 		OnResponse: func(reply *cancelResponse) bt.Status {
-			replied(reply)
+			for _, g := range goals {
+				if !slices.ContainsFunc(reply.GoalsCanceling, func(hit action_msgs.GoalInfo) bool { return hit.GoalID.UUID == g.id }) {
+					g.treeCancels--
+				}
+			}
 			return bt.Success
 		},
 	}

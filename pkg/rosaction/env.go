@@ -9,6 +9,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 )
 
@@ -30,8 +31,8 @@ type Env struct {
 	mission   uint64
 	interrupt func() bool
 
-	clients  []goalOwner
-	waiters  []*stopWaiter
+	owners   []*owner
+	waiters  []*loop.Timer // look again when goalsChanged
 	needs    map[*bt.Node]server
 	watchers []*func(GoalEvent)
 }

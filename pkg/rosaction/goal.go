@@ -1,97 +1,91 @@
 package rosaction
 
 import (
+	"time"
+
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/goalstate"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/waiting"
 )
 
-// A goal joins one goalstate.State to the network: it turns replies into events, and effects into requests.
-type goal[G, F, R any] struct {
-	record
+// A goal joins one goal's state to the network: it turns replies into events, and effects into requests.
+type goal struct {
+	waiting.Goal
 	id     rosidl.GoalID
-	client *Client[G, F, R]
-	handle *Handle[G, F, R]
+	owner  *owner
+	holder *holder
 
-	retry        *loop.Timer
-	pulse        pulse[G, F, R]
-	calls        openCalls // the goal itself and requests for its result
-	cancels      openCalls
-	gaveFeedback bool
-	crossed      bool // another goal ended on the server as this one arrived
-	cancelHeard  bool // the server has shown that it has a cancel
-	treeCancels  int  // requests of Cancel nodes that have, or may have, hit it
-	announcedEnd bool
-	outcome      Outcome[R]
+	sentAt, silentSince time.Time
+	retry, overdue      *loop.Timer
+	calls               openCalls // the goal itself and requests for its result
+	cancels             openCalls
+	treeCancels         int // requests of Cancel nodes that have, or may have, hit it
+	announcedEnd        bool
+	result              GoalStage
 }
 
-// sendGoal sends the handle's request under a new id.
-func sendGoal[G, F, R any](h *Handle[G, F, R]) (*goal[G, F, R], error) {
-	c := h.client
-	g := &goal[G, F, R]{
-		record: record{server: c.name, moves: !h.options.Stationary},
-		id:     c.node.NewUUID(), client: c, handle: h,
-	}
-	forget, err := c.sendGoal.Call(&rosidl.SendGoalRequest[G]{GoalID: g.id, Goal: *h.request}, g.onAcknowledgement)
-	if err != nil {
-		return nil, err
-	}
-	g.calls.add(forget, nil)
-	g.retry = c.loop.NewTimer(func() { g.step(goalstate.RetryDue) })
-	c.track(g)
-	c.holdBackNextGoal()
-	g.announce(GoalSent)
-	return g, nil
+func (h *holder) newGoal(id rosidl.GoalID) *goal {
+	o := h.owner
+	g := &goal{id: id, owner: o, holder: h, sentAt: o.loop.Now()}
+	g.Server, g.Moves, g.Repeatable = &o.server, !h.options.Stationary, h.options.Repeatable
+	g.retry, g.overdue = o.loop.NewTimer(func() { g.step(goalstate.RetryDue) }), o.loop.NewTimer(g.becomeOverdue)
+	return g
 }
 
-func (g *goal[G, F, R]) onAcknowledgement(reply *rosidl.SendGoalResponse, err error) {
+// awaited reports whether the goal runs, and a node awaits its result.
+func (g *goal) awaited() bool { return g.Phase == goalstate.Live && g.Claim == goalstate.Held }
+
+func (g *goal) onAcknowledgement(reply *rosidl.SendGoalResponse, err error) {
 	switch {
 	case err != nil: // as if it were lost
 	case reply.Accepted:
 		g.step(goalstate.Alive)
 	case g.Phase == goalstate.Sent:
-		g.announce(GoalRejected)
+		g.announce(GoalEvent{Stage: GoalRejected})
 		g.step(goalstate.Rejected)
 	}
 }
 
-func (g *goal[G, F, R]) askResult() {
-	g.calls.add(g.client.getResult.Call(&rosidl.GetResultRequest{GoalID: g.id}, g.onResult))
-}
-
-func (g *goal[G, F, R]) onResult(reply *rosidl.GetResultResponse[R], err error) {
-	if err != nil {
-		if g.Claim == goalstate.Held {
-			g.handle.fail(&Error{Cause: BadReply, Err: err})
-		}
-		return
-	}
-	stage, terminal := finalStage(reply.Status)
-	if !terminal {
-		g.step(goalstate.Unknown)
-		return
-	}
-	g.outcome = Outcome[R]{Stage: stage, Result: &reply.Result}
-	if stage == GoalCanceled {
+func (g *goal) onStatus(status int8) {
+	if status == action_msgs.GoalStatusStatusCanceling || status == action_msgs.GoalStatusStatusCanceled {
 		g.noticeCancel()
 	}
-	g.stop(stage, goalstate.Result)
+	if stage, terminal := finalStage(status); terminal {
+		g.stop(stage, goalstate.Stopped)
+	} else if status != action_msgs.GoalStatusStatusUnknown {
+		g.step(goalstate.Alive)
+	}
 }
 
-func (g *goal[G, F, R]) sendCancel() {
-	if !g.client.cancel.Ready() {
+// onResult reports whether the result is the one that the holder ends with.
+func (g *goal) onResult(status int8) bool {
+	stage, terminal := finalStage(status)
+	if !terminal {
+		g.step(goalstate.Unknown)
+		return false
+	}
+	if g.result = stage; stage == GoalCanceled {
+		g.noticeCancel()
+	}
+	held := g.Claim == goalstate.Held
+	g.stop(stage, goalstate.Result)
+	return held && g.holder.ended
+}
+
+func (g *goal) sendCancel() {
+	if !g.owner.cancel.Ready() {
 		return
 	}
 	unknown := goalstate.Unknown
 	if g.Phase == goalstate.Sent {
 		unknown = goalstate.CancelMissed
 	}
-	g.cancels.add(g.client.cancel.Call(cancelByID(g.id), func(reply *action_msgs.CancelGoalResponse, err error) {
+	g.cancels.add(g.owner.cancel.Call(cancelByID(g.id), func(reply *action_msgs.CancelGoalResponse, err error) {
 		switch {
 		case err != nil: // as if it were lost
 		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorUnknownGoalID:
-			g.denied = true
 			g.step(unknown)
 		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorNone && len(reply.GoalsCanceling) > 0:
 			g.step(goalstate.CancelAccepted)
@@ -109,96 +103,88 @@ func cancelByID(id rosidl.GoalID) *cancelRequest {
 }
 
 // noticeCancel is called when the server shows that it has a cancel for the goal.
-func (g *goal[G, F, R]) noticeCancel() {
+func (g *goal) noticeCancel() {
+	g.Facts |= waiting.Cancelling
 	if g.Claim != goalstate.GivenUp && g.treeCancels == 0 {
-		g.handle.yieldToOtherClient(g)
+		g.holder.yieldToOtherClient(g)
 	}
 }
 
 // stop handles a terminal status or a result.
-func (g *goal[G, F, R]) stop(stage GoalStage, event goalstate.Event) {
+func (g *goal) stop(stage GoalStage, event goalstate.Event) {
 	if g.MayBeRunning() {
-		g.announce(stage)
-		g.client.holdBackNextGoal()
-		if update := g.handle.current; g.Claim == goalstate.Replaced && update != nil && (g.gaveFeedback || stage == GoalSucceeded) {
-			update.cross()
+		g.announce(GoalEvent{Stage: stage})
+		g.owner.holdBackNextGoal()
+		if update := g.holder.current; g.Claim == goalstate.Replaced && update != nil && (g.Facts&waiting.GaveFeedback != 0 || stage == GoalSucceeded) {
+			update.noteRace()
 		}
 	}
 	g.step(event)
 }
 
-func (g *goal[G, F, R]) step(event goalstate.Event) {
+func (g *goal) step(event goalstate.Event) {
 	before := g.State
 	effects := g.Step(event)
 	if effects.Has(goalstate.SendCancel) {
 		g.sendCancel()
 	}
 	if effects.Has(goalstate.AskResult) {
-		g.askResult()
+		g.calls.add(g.holder.codec.askResult(g))
 	}
 	// With no server there is nothing to retry; its return starts the cancels again.
-	if effects.Has(goalstate.ArmRetry) && g.client.cancel.Ready() {
+	if effects.Has(goalstate.ArmRetry) && g.owner.cancel.Ready() {
 		g.retry.Reset(g.RetryDelay())
 	}
 	g.noteProgress(before)
-	g.tellHolder(effects)
+	g.holder.hear(g, effects)
 }
 
-func (g *goal[G, F, R]) noteProgress(before goalstate.State) {
+func (g *goal) noteProgress(before goalstate.State) {
+	o := g.owner
 	if before.Phase == goalstate.Sent && g.Phase != goalstate.Sent && g.Claim == goalstate.Held {
-		g.announce(GoalAccepted)
-		g.pulse.start(g)
-		g.handle.resume()
+		g.announce(GoalEvent{Stage: GoalAccepted})
+		o.apply(o.server.Accepted())
+		g.holder.resume()
 	}
 	if before.Claim != goalstate.GivenUp && g.Claim == goalstate.GivenUp {
-		g.givenUpAt = g.client.loop.Now()
-		g.announce(GoalCancelling)
-	}
-	if !before.LongDenied() && g.LongDenied() {
-		g.waitedOut = true
-		g.client.env.goalsChanged()
+		// The extra period lets a wait that began in the same tick run out first, so that the tree hears of it.
+		g.overdue.Reset(o.env.Settings().StopTimeout() + o.env.Settings().LoopDuration)
+		g.announce(GoalEvent{Stage: GoalCancelling})
 	}
 	if before.Phase != goalstate.Ended && g.Phase == goalstate.Ended {
 		g.forget()
+	} else if g.Disowned() && !before.Disowned() {
+		o.env.goalsChanged()
 	}
 }
 
-func (g *goal[G, F, R]) tellHolder(effects goalstate.Effects) {
-	switch {
-	case effects.Has(goalstate.DeliverResult):
-		g.handle.deliver(g.outcome)
-	case effects.Has(goalstate.FailRejected):
-		g.handle.fail(&Error{Cause: Rejected})
-	case effects.Has(goalstate.FailUnacknowledged):
-		g.handle.fail(&Error{Cause: NotAcknowledged, Timeout: g.handle.options.Timeout})
-	case effects.Has(goalstate.FailLost):
-		g.handle.fail(&Error{Cause: ServerLost})
-	}
+// becomeOverdue suspects the server too: a dead one looks just the same.
+func (g *goal) becomeOverdue() {
+	g.Facts |= waiting.Overdue
+	g.owner.drainFeedback() // which would show that it is not stranded
+	g.owner.apply(g.Server.Suspect())
+	g.owner.env.goalsChanged()
 }
 
 // forget releases everything that the goal holds.
-func (g *goal[G, F, R]) forget() {
-	g.announce(GoalLost)
+func (g *goal) forget() {
+	g.announce(GoalEvent{Stage: GoalLost})
 	g.Phase = goalstate.Ended
 	g.retry.Stop()
-	g.pulse.stop()
+	g.overdue.Stop()
 	g.calls.forgetAll()
 	g.cancels.forgetAll()
-	g.client.goals = without(g.client.goals, g)
+	g.owner.goals = without(g.owner.goals, g)
 	if g.Claim == goalstate.GivenUp {
-		g.client.env.goalsChanged()
+		g.owner.env.goalsChanged()
 	}
 }
 
-// announce does nothing once a final stage has been announced.
-func (g *goal[G, F, R]) announce(stage GoalStage) {
-	if g.announcedEnd {
-		return
+// announce completes the event. It does nothing once a final stage has been announced.
+func (g *goal) announce(event GoalEvent) {
+	if !g.announcedEnd {
+		g.announcedEnd = event.Stage.Final()
+		event.ID, event.Server, event.Node, event.Moves = g.id, g.Server.Name, g.holder.options.Node, g.Moves
+		g.owner.env.announce(event)
 	}
-	g.announcedEnd = stage.Final()
-	event := GoalEvent{Stage: stage, ID: g.id, Server: g.server, Node: g.handle.options.Node, Moves: g.moves}
-	if stage == GoalSent {
-		event.Goal = g.handle.request
-	}
-	g.client.env.announce(event)
 }

@@ -46,24 +46,17 @@ func (h *Host) Configure(settings Settings) { h.config.Settings = settings }
 
 // Reset closes all that Shared made, except the action clients that still own a
 // goal. Those go on cancelling it, and it goes on holding up other motion.
-func (h *Host) Reset() error {
-	h.clients = slices.DeleteFunc(h.clients, func(c goalOwner) bool { return !c.ownsGoals() })
-	return h.closeShared()
-}
+func (h *Host) Reset() error { return h.closeShared(true) }
 
 // Close cancels any goal that may still be running, once, and closes all that
 // Shared made. Call Drain first to see those cancels through.
-func (h *Host) Close() error {
-	h.clients = nil
-	return h.closeShared()
-}
+func (h *Host) Close() error { return h.closeShared(false) }
 
-// closeShared spares only h.clients.
-func (h *Host) closeShared() error {
+func (h *Host) closeShared(spareOwners bool) error {
 	var errs []error
 	for _, id := range slices.Backward(slices.Clone(h.made)) {
 		value := h.shared[id]
-		if c, ok := value.(goalOwner); ok && slices.Contains(h.clients, c) {
+		if c, ok := value.(interface{ ownsGoals() bool }); ok && spareOwners && c.ownsGoals() {
 			continue
 		}
 		if c, ok := value.(io.Closer); ok {
@@ -72,6 +65,5 @@ func (h *Host) closeShared() error {
 		delete(h.shared, id)
 		h.made = without(h.made, id)
 	}
-	h.goalsChanged()
 	return errors.Join(errs...)
 }

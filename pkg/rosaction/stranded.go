@@ -1,11 +1,10 @@
 package rosaction
 
 import (
+	"cmp"
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
-	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/goalstate"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/waiting"
 )
 
 // Nav2's SimpleActionServer strands a goal that arrives just as its worker exits: it
@@ -13,7 +12,7 @@ import (
 // clears it away. All that shows is that another goal ended about then, and then silence.
 
 const (
-	// silenceLimit is how long a crossed goal may give no feedback, on a server that gives any.
+	// silenceLimit is how long a goal that raced with an end may give no feedback, on a server that gives any.
 	silenceLimit = time.Second
 	// muteSilenceLimit is for a server that gives none, such as a planner.
 	muteSilenceLimit = 5 * time.Second
@@ -21,66 +20,40 @@ const (
 	maxDoublings = 10
 )
 
-type goalSet map[rosidl.GoalID]struct{}
-
-// noticeEnds looks for a goal, of any client, that has ended since the last status.
-func (c *Client[G, F, R]) noticeEnds(statuses []action_msgs.GoalStatus) {
-	c.ended, c.endedBefore = c.endedBefore, c.ended
-	clear(c.ended)
-	news := false
-	for _, s := range statuses {
-		if _, terminal := finalStage(s.Status); terminal {
-			id := s.GoalInfo.GoalID.UUID
-			_, known := c.endedBefore[id]
-			c.ended[id], news = struct{}{}, news || !known
-		}
-	}
-	if !news {
-		return
-	}
-	c.holdBackNextGoal()
-	for _, g := range c.goals {
-		if g.handle.options.Repeatable {
-			g.cross()
+// holdBackNextGoal keeps a goal from arriving as the worker exits, and a tree from sending in a hot loop.
+func (o *owner) holdBackNextGoal() {
+	for _, other := range o.env.owners {
+		if other.Name() == o.Name() { // a declared node and a Go node have a client each
+			other.nextGoal = o.loop.Now().Add(o.env.Settings().LoopDuration)
 		}
 	}
 }
 
-func (g *goal[G, F, R]) cross() {
-	g.crossed = true
-	if g == g.handle.current && g.mayBeStranded() {
-		g.handle.resume()
+// noticeEnd is called when a goal of any client has ended.
+func (o *owner) noticeEnd() {
+	o.holdBackNextGoal()
+	for _, g := range o.goals {
+		if g.Repeatable {
+			g.noteRace()
+		}
 	}
 }
 
-func (g *goal[G, F, R]) mayBeStranded() bool {
-	return g.Phase == goalstate.Live && g.crossed && !g.gaveFeedback
-}
-
-// strandedForGood reports whether a given-up goal is no reason to wait any more.
-// Otherwise it would hold up every other server's motion until its own got another goal.
-func (g *goal[G, F, R]) strandedForGood() bool {
-	silenceTells := g.handle.options.Repeatable || g.client.givesFeedback
-	if !g.waitedOut || !g.cancelHeard || !silenceTells {
-		return false
+func (g *goal) noteRace() {
+	if g.Facts |= waiting.Raced; g.awaited() && g.MayBeStranded() {
+		g.holder.resume()
 	}
-	g.client.feedback.Drain()
-	return g.mayBeStranded()
 }
 
 // resendIfStranded sends the request again once the current goal has been silent for too long.
 // The limit doubles each time, so that a server that is only slow gets to finish.
-func (h *Handle[G, F, R]) resendIfStranded() {
-	c := h.client
-	c.feedback.Drain()
-	if h.strandedAt.IsZero() {
-		limit := muteSilenceLimit
-		if c.givesFeedback {
-			limit = silenceLimit
-		}
-		h.strandedAt = c.loop.Now().Add(limit << min(h.resends, maxDoublings))
+func (h *holder) resendIfStranded() {
+	g, limit := h.current, muteSilenceLimit
+	if h.owner.drainFeedback(); g.Server.GivesFeedback {
+		limit = silenceLimit
 	}
-	if h.current.mayBeStranded() && h.reached(h.strandedAt) {
+	g.silentSince = cmp.Or(g.silentSince, h.owner.loop.Now())
+	if g.MayBeStranded() && h.reached(g.silentSince.Add(limit<<min(h.resends, maxDoublings))) {
 		h.resends++
 		h.enqueue()
 	}

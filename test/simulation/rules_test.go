@@ -12,6 +12,7 @@ type removal struct {
 const (
 	actionPkg    = "pkg/rosaction"
 	goalstatePkg = "pkg/rosaction/internal/goalstate"
+	waitingPkg   = "pkg/rosaction/internal/waiting"
 	navigatorPkg = "pkg/navigator"
 )
 
@@ -23,16 +24,26 @@ func removals() []removal {
 		{"1 again, with back-off", goalstatePkg, "State.cancelsAgain", "return false"},
 		{"1 again on a late acknowledgement", goalstatePkg, "State.cancelIfOvertaken", "return 0"},
 		{"1 again when its server returns", goalstatePkg, "State.cancelOnReturn", "return 0"},
-		{"1 also after cleanup", actionPkg, "Client.ownsGoals", "return false"},
+		{"1 also after cleanup", actionPkg, "owner.ownsGoals", "return false"},
 		{"2 unknown before the acknowledgement is no end", goalstatePkg, "State.cancelMissed", "return s.end(0)"},
 		{"2 a server that leaves is no end", goalstatePkg, "State.serverLeft", "return s.end(FailLost)"},
-		{"3 one mover at a time", actionPkg, "Handle.othersHaveStopped", "return true"},
+		{"3 one mover at a time", waitingPkg, "Goal.holdsUp", "return false"},
 		{"3 the result waits for the stop", actionPkg, "Host.WhenSettled", "done(nil)"},
-		{"5 goals are paced", actionPkg, "Client.holdBackNextGoal", ""},
-		{"5 a stranded goal is sent again", actionPkg, "Handle.resendIfStranded", ""},
-		{"5 a stranded goal holds up others only once", actionPkg, "goal.strandedForGood", "return false"},
+		{"3 a goal is not cleared for its age alone", waitingPkg, "Goal.stranded", "return true"},
+		{"4 a halt cancels the replaced goal too", actionPkg, "holder.retireCurrent", "if h.current != nil { h.current.step(goalstate.Replace) }"},
+		{"4 a halt cancels the update too", actionPkg, "holder.giveUpGoals", `
+			if len(h.replaced) == 0 && h.current != nil { h.current.step(goalstate.GiveUp) }
+			for _, g := range h.replaced { g.step(goalstate.GiveUp) }`},
+		{"5 goals are paced", actionPkg, "owner.holdBackNextGoal", ""},
+		{"5 a stranded goal is sent again", actionPkg, "holder.resendIfStranded", ""},
+		{"5 a stranded goal holds up others only once", waitingPkg, "Goal.stranded", "return false"},
 		{"6 a lost server fails the node", goalstatePkg, "State.serverLeft", "return 0"},
 		{"6 a successor that does not know the goal fails the node", goalstatePkg, "State.unknown", "if s.Claim != Held { s.Phase = Ended }; return 0"},
+		{"7 a status may come before the acknowledgement", actionPkg, "goal.onStatus", `
+			if stage, terminal := finalStage(status); terminal && g.Phase != goalstate.Sent { g.stop(stage, goalstate.Stopped) }`},
+		{"7 a status may be for an older goal", actionPkg, "owner.find", `
+			if !slices.ContainsFunc(o.goals, func(g *goal) bool { return g.id == id }) { return nil }
+			return o.goals[len(o.goals)-1]`},
 		{"a cancel interrupts a tick's wait", actionPkg, "Env.interrupted", "return false"},
 		{"a preempted goal gets its result", navigatorPkg, "dispatcher.answerPreempted", ""},
 	}

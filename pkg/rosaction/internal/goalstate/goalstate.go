@@ -86,11 +86,11 @@ type State struct {
 	retries         uint
 	dormant         bool // never acknowledged, and long denied: only a sign of life wakes it
 	serverRestarted bool // or may have, since the goal was sent
+	disowned        bool
 }
 
-// LongDenied reports whether the goal was never acknowledged, and its server has
-// answered every cancel of the last three seconds with "unknown goal".
-func (s State) LongDenied() bool { return s.dormant }
+// Disowned reports whether the goal was never acknowledged, and its server has since returned and denied it.
+func (s State) Disowned() bool { return s.disowned && s.Phase == Sent }
 
 // MayBeRunning reports whether the server could still be acting on the goal.
 func (s State) MayBeRunning() bool { return s.Phase <= Live }
@@ -156,7 +156,7 @@ func (s *State) unknown() Effects { return s.end(FailLost) | SendCancel }
 
 // cancelMissed does not end the goal, which may yet arrive.
 func (s *State) cancelMissed() Effects {
-	s.dormant = s.Phase == Sent && s.retries > patientRetries
+	s.dormant, s.disowned = s.Phase == Sent && s.retries > patientRetries, s.serverRestarted && s.Phase == Sent
 	return 0
 }
 
@@ -175,16 +175,9 @@ func (s *State) stopped() Effects {
 	if s.Claim != Held {
 		return s.end(0)
 	}
-	before := s.Phase
+	effects := [...]Effects{Sent: AskResult | ArmRetry, Live: ArmRetry, Finished: 0}[s.Phase]
 	s.Phase = Finished
-	switch before {
-	case Sent:
-		return AskResult | ArmRetry
-	case Live:
-		return ArmRetry
-	default:
-		return 0
-	}
+	return effects
 }
 
 func (s *State) cancelAccepted() Effects {

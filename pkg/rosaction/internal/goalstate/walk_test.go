@@ -200,7 +200,7 @@ func (w *world) key() uint64 {
 	for _, small := range [...]uint64{uint64(w.Phase), uint64(w.Claim), uint64(w.retries), uint64(w.server), uint64(w.verdicts)} {
 		key = key<<4 | small
 	}
-	for _, flag := range [...]bool{w.dormant, w.serverRestarted, w.retryArmed, w.cutOff, w.letGo} {
+	for _, flag := range [...]bool{w.dormant, w.serverRestarted, w.Disowned(), w.retryArmed, w.cutOff, w.letGo} {
 		if key <<= 1; flag {
 			key |= 1
 		}
