@@ -131,24 +131,22 @@ func relationOf(symbol string) relation {
 	return relation(slices.Index(symbols, symbol))
 }
 
-// holds tests an order by ruling out its opposite, so NaN passes every one, as in BehaviorTree.CPP.
+// holds is false of NaN but for !=. In BehaviorTree.CPP NaN passes every order, and so any guard.
 func (r relation) holds(a, b float64) bool {
-	var opposite bool
 	switch r {
 	case equal:
-		opposite = !Equal(a, b)
+		return Equal(a, b)
 	case notEqual:
-		opposite = Equal(a, b)
+		return !Equal(a, b)
 	case less:
-		opposite = a >= b
+		return a < b
 	case lessOrEqual:
-		opposite = a > b
+		return a <= b
 	case greater:
-		opposite = a <= b
-	case greaterOrEqual:
-		opposite = a < b
+		return a > b
+	default:
+		return a >= b
 	}
-	return !opposite
 }
 
 // comparison is a chain such as 0 <= n < 10. It stops at the first link that does not hold.

@@ -45,7 +45,8 @@ func TestResults(t *testing.T) {
 		"false && (a := 1); a":       "1",
 		"1e-2 .. ''":                 `the text "0.010000"`,
 		"-1 / 0 .. ''":               `the text "-inf"`,
-		"1..2":                       "an unset value",
+		"n := 0 / 0; n < 1 || n <= 1 || n > 1 || n >= 1 || 1 < n || n == n": "0",
+		"1..2": "an unset value",
 	} {
 		got, err := run(source)
 		require.NoError(t, err, source)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 
@@ -216,6 +217,17 @@ func (j *judge) verdict(message dynamic.Value) bt.Status {
 
 // Load implements script.Env.
 func (j *judge) Load(i int) (script.Value, error) {
+	value, err := j.read(i)
+	// NaN means "not measured". It is an error and not false, which a ! would turn into true.
+	if err == nil && value.Kind() == script.KindFloat {
+		if number, _ := value.Float(); math.IsNaN(number) {
+			return value, fmt.Errorf("%s is NaN", j.program.Variables()[i].Name)
+		}
+	}
+	return value, err
+}
+
+func (j *judge) read(i int) (script.Value, error) {
 	switch v := &j.variables[i]; {
 	case v.argument != "":
 		value, err := j.arguments[i].Get()

@@ -20,6 +20,7 @@ var keyName = regexp.MustCompile(`^\{@?\w+\}$`)
 type recipe struct {
 	fixed  dynamic.Value // never changed once read
 	inputs []mapping
+	moves  bool // the robot, so every number must be finite
 }
 
 // readRecipe reads the inputs, and the fixed values in the given section.
@@ -28,7 +29,7 @@ func (e *entry) readRecipe(section string, initial dynamic.Value) recipe {
 		e.Problems = append(e.Problems, initial.SetYAML(e.File, node)...)
 		e.refuseKeys(node)
 	}
-	r := recipe{fixed: initial, inputs: e.readMappings("inputs", initial.Type(), bt.Input)}
+	r := recipe{fixed: initial, inputs: e.readMappings("inputs", initial.Type(), bt.Input), moves: e.movesRobot(initial.Type())}
 	// A whole is filled before its parts, which it would otherwise overwrite.
 	slices.SortStableFunc(r.inputs, func(a, b mapping) int { return depth(a.path) - depth(b.path) })
 	for _, m := range r.inputs {
@@ -75,6 +76,11 @@ func (f *filler) fill(message *dynamic.Value) error {
 	filled.Reflect().Set(f.fixed.Reflect())
 	for i := range f.ports {
 		if err := f.ports[i].fill(filled); err != nil {
+			return err
+		}
+	}
+	if f.moves {
+		if err := checkFinite(filled); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package nav2
 import (
 	"cmp"
 	"errors"
+	"math"
 
 	"github.com/bt-navigator/bt_navigator/internal/endpoint"
 	"github.com/bt-navigator/bt_navigator/msgs/sensor_msgs"
@@ -19,7 +20,7 @@ var (
 
 func (c catalog) battery() error {
 	return errors.Join(
-		bt.RegisterCondition(c.registry, "IsBatteryLow", "Succeeds if the battery is at or below a level. Fails until it has been heard from.",
+		bt.RegisterCondition(c.registry, "IsBatteryLow", "Succeeds if the battery is at or below a level, by its last reading that was not NaN. Fails until it has been heard from.",
 			func(n *bt.Node) (*isBatteryLow, error) {
 				return &isBatteryLow{batteryReader: c.newBatteryReader(n)}, nil
 			}),
@@ -32,19 +33,25 @@ func (c catalog) battery() error {
 type batteryFeed struct {
 	*ros.Subscription
 	heard, charging     bool
-	percentage, voltage float32
+	percentage, voltage float32 // the last real readings; NaN before the first
 }
 
 func batteryOn(env *rosaction.Env, topic string) (*batteryFeed, error) {
 	return rosaction.Shared(env, topic, func(node *ros.Node) (b *batteryFeed, err error) {
-		b = new(batteryFeed)
+		b = &batteryFeed{percentage: float32(math.NaN()), voltage: float32(math.NaN())}
 		b.Subscription, err = ros.SubscribeBatched(node, sensor_msgs.BatteryStateType(), topic, fromAnyPublisher(streamDepth), b.hear)
 		return b, err
 	})
 }
 
 func (b *batteryFeed) hear(state *sensor_msgs.BatteryState) {
-	b.heard, b.percentage, b.voltage = true, state.Percentage, state.Voltage
+	b.heard = true
+	if isFinite(float64(state.Percentage)) {
+		b.percentage = state.Percentage
+	}
+	if isFinite(float64(state.Voltage)) {
+		b.voltage = state.Voltage
+	}
 	b.charging = state.PowerSupplyStatus == sensor_msgs.BatteryStatePowerSupplyStatusCharging
 }
 

@@ -1,6 +1,7 @@
 package nav2_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/bt-navigator/bt_navigator/msgs/sensor_msgs"
@@ -26,5 +27,18 @@ func TestBatteryConditions(t *testing.T) {
 			r.tree = r.Load(xml)
 			r.succeeds()
 		})
+	}
+}
+
+func TestIsBatteryLowKeepsItsLastRealReading(t *testing.T) {
+	nan := float32(math.NaN())
+	for _, xml := range []string{`<IsBatteryLow min_battery="0.2"/>`, `<IsBatteryLow min_battery="11" is_voltage="true"/>`} {
+		r := newRobot(t, distro.Jazzy, xml)
+		publish := publisher(r, sensor_msgs.BatteryStateType(), "/battery_status", sensorQoS)
+		publish(sensor_msgs.BatteryState{Percentage: nan, Voltage: nan})
+		r.expect("F")
+		publish(sensor_msgs.BatteryState{Percentage: 0.1, Voltage: 10})
+		publish(sensor_msgs.BatteryState{Percentage: nan, Voltage: nan})
+		r.expect("S")
 	}
 }

@@ -55,6 +55,11 @@ IsBatteryOK:
   type: sensor_msgs/msg/BatteryState
   condition: percentage > 0.2
 
+IsBatteryNotLow:
+  topic: battery_status
+  type: sensor_msgs/msg/BatteryState
+  condition: "!(percentage <= 0.2)"
+
 WasBatteryOK:
   topic: battery_status
   type: sensor_msgs/msg/BatteryState
