@@ -38,6 +38,7 @@ func ClientOf[G, F, R any](env *Env, action rosidl.Action[G, F, R], server strin
 	}
 	return Shared(env, action.Name+" "+name, func(*ros.Node) (*Client[G, F, R], error) {
 		c := &Client[G, F, R]{action: action}
+		c.isController = action.Name == controllerAction
 		if err := c.connect(env, name); err != nil {
 			_ = c.endpoints.Close() // the first error says more
 			return nil, fmt.Errorf("action client %s: %w", name, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/waiting"
 )
 
 // A NodeSet registers nodes: it is the Register function of a package of nodes.
@@ -31,10 +32,11 @@ type Env struct {
 	mission   uint64
 	interrupt func() bool
 
-	owners   []*owner
-	waiters  []*loop.Timer // look again when goalsChanged
-	needs    map[*bt.Node]server
-	watchers []*func(GoalEvent)
+	owners     []*owner
+	controller *waiting.Server // the last that was asked to follow a path, or else the first to answer
+	waiters    []*loop.Timer   // look again when goalsChanged
+	needs      map[*bt.Node]server
+	watchers   []*func(GoalEvent)
 }
 
 // Distro returns the distribution, which is zero if none was named.

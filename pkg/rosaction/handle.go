@@ -48,6 +48,9 @@ func (c *Client[G, F, R]) Send(request *G, options GoalOptions) *Handle[G, F, R]
 	h := &Handle[G, F, R]{client: c, request: request}
 	h.holder = holder{owner: &c.owner, codec: h, options: options, task: c.loop.NewTask(h.advance)}
 	c.env.waiters = append(c.env.waiters, h.task)
+	if c.isController {
+		c.env.controller = &c.server
+	}
 	h.enqueue()
 	return h
 }

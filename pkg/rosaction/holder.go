@@ -33,6 +33,7 @@ type holder struct {
 	current    *goal
 	replaced   []*goal
 	resends    uint // of the present request
+	outage     outage
 
 	ended   bool
 	yielded bool      // another client has cancelled one of the goals
@@ -43,7 +44,7 @@ type holder struct {
 // Update sends the request again, as it is by then, to replace the running
 // goal. Nothing is cancelled, since that would stop the robot at every replan.
 func (h *holder) Update() {
-	h.resends = 0
+	h.resends, h.outage.replans = 0, true
 	h.enqueue()
 }
 
@@ -95,6 +96,10 @@ func (h *holder) advance() {
 		if h.reached(h.current.sentAt.Add(h.options.Timeout)) {
 			h.current.step(goalstate.AckOverdue)
 		}
+	case h.outage.err != nil && (!h.queued || !h.owner.Ready()):
+		if h.reached(h.outage.deadline) {
+			h.fail(h.outage.err)
+		}
 	case h.queued:
 		if h.hasItsTurn() && h.reached(h.owner.nextGoal) {
 			h.send()
@@ -119,7 +124,7 @@ func (h *holder) hasItsTurn() bool {
 	if h.current != nil {
 		return o.Ready() // a running goal goes on while its server is asked again
 	}
-	reason, cause := waiting.Obstacle(&o.server, !h.options.Stationary, o.env.goals)
+	reason, cause := o.obstacle(!h.options.Stationary)
 	if reason == o.halted.Reason && reason != h.wait.Reason {
 		h.wait, o.halted = o.halted, waiting.Wait{}
 	}
@@ -127,6 +132,8 @@ func (h *holder) hasItsTurn() bool {
 		err := Error{Cause: StillMoving, Server: cause.Name, Timeout: o.env.Settings().StopTimeout()}
 		if reason == waiting.ForServer {
 			err.Cause, err.Timeout = ServerAbsent, h.options.Timeout
+		} else if reason == waiting.ForController {
+			err.Cause = ServerAbsent
 		}
 		if h.reached(now.Add(err.Timeout - waited)) {
 			h.fail(&err)
@@ -143,8 +150,10 @@ func (h *holder) send() {
 	}
 	h.owner.track(next)
 	h.owner.holdBackNextGoal()
+	h.outage.updated = h.outage.updated || h.current != nil
 	h.retireCurrent()
 	h.current, h.queued, h.redirected = next, false, false
+	h.outage.resumed, h.outage.err = h.outage.err != nil, nil
 	h.advance()
 }
 
@@ -173,9 +182,9 @@ func (h *holder) hear(g *goal, effects goalstate.Effects) {
 	case effects.Has(goalstate.FailRejected):
 		h.fail(&Error{Cause: Rejected})
 	case effects.Has(goalstate.FailUnacknowledged):
-		h.fail(&Error{Cause: NotAcknowledged, Timeout: h.options.Timeout})
+		h.lose(&Error{Cause: NotAcknowledged, Timeout: h.options.Timeout})
 	case effects.Has(goalstate.FailLost):
-		h.fail(&Error{Cause: ServerLost})
+		h.lose(&Error{Cause: ServerLost})
 	}
 }
 

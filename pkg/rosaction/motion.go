@@ -19,6 +19,10 @@ func (e *Env) goals(yield func(*waiting.Goal) bool) {
 	}
 }
 
+func (o *owner) obstacle(startsMotion bool) (waiting.Reason, *waiting.Server) {
+	return waiting.Obstacle(&o.server, startsMotion, o.env.goals, o.env.controller)
+}
+
 // unstopped returns a given-up goal that may still be running, or nil.
 func (e *Env) unstopped(stationaryToo bool) *waiting.Goal {
 	for g := range e.goals {
@@ -75,7 +79,7 @@ func (e *Env) goalsChanged() {
 		task.Reset(0)
 	}
 	for _, o := range e.owners {
-		if reason, _ := waiting.Obstacle(&o.server, true, e.goals); reason != o.halted.Reason {
+		if reason, _ := o.obstacle(true); reason != o.halted.Reason {
 			o.halted = waiting.Wait{}
 		}
 	}

@@ -17,9 +17,10 @@ const maxTracked = 256
 
 // An owner keeps our goals on one server until they have ended. It needs no action type for that.
 type owner struct {
-	env    *Env
-	loop   *loop.Loop
-	server waiting.Server
+	env          *Env
+	loop         *loop.Loop
+	server       waiting.Server
+	isController bool
 
 	endpoints     endpoints
 	cancel        *cancelClient
@@ -66,6 +67,9 @@ func (o *owner) Close() error {
 		o.goals[0].forget()
 	}
 	o.check.Stop()
+	if o.env.controller == &o.server {
+		o.env.controller = nil
+	}
 	o.env.owners = without(o.env.owners, o)
 	return o.endpoints.Close()
 }
@@ -101,6 +105,9 @@ func (o *owner) apply(effects waiting.Effects) {
 		case effects&waiting.Silent != 0 && g.awaited():
 			g.holder.fail(&Error{Cause: ServerLost})
 		}
+	}
+	if o.isController && o.env.controller == nil && o.Ready() {
+		o.env.controller = &o.server
 	}
 	if effects&(waiting.Left|waiting.Returned) != 0 {
 		o.env.goalsChanged()

@@ -48,3 +48,17 @@ scenarios:
     expect:
       result: canceled
       counts: {cancel follow_path: 1}
+
+  neither spins nor backs up while the controller is gone:
+    servers:
+      follow_path: {vanish: 1h, after: 3s}
+    expect:
+      result: failure
+      counts: {spin: 0, backup: 0}
+
+  arrives if the controller restarts:
+    servers:
+      follow_path: [{vanish: 1s, after: 2s}, succeed]
+    expect:
+      result: success
+      counts: {spin: 0, backup: 0}

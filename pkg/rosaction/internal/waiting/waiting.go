@@ -78,20 +78,31 @@ const (
 	None Reason = iota
 	ForServer
 	ForStop
+	ForController
 )
 
 // Obstacle returns why a request cannot go to its server now, and which server is the cause.
-// A request starts a motion unless it is stationary or updates a running goal.
-func Obstacle(to *Server, startsMotion bool, goals iter.Seq[*Goal]) (Reason, *Server) {
+// A request starts a motion unless it is stationary or updates a running goal. controller may be nil.
+func Obstacle(to *Server, startsMotion bool, goals iter.Seq[*Goal], controller *Server) (Reason, *Server) {
 	if to.Presence != Ready {
 		return ForServer, to
+	} else if !startsMotion {
+		return None, nil
 	}
 	for g := range goals {
-		if startsMotion && g.holdsUp(to.Name) {
+		if g.holdsUp(to.Name) {
 			return ForStop, g.Server
 		}
 	}
+	if needsController(to, controller) {
+		return ForController, controller
+	}
 	return None, nil
+}
+
+// needsController holds back a spin or a back-up: the costmap that keeps it from colliding lives in the controller's process.
+func needsController(to, controller *Server) bool {
+	return controller != nil && controller.Name != to.Name && controller.Presence != Ready
 }
 
 // A Wait is how long a request has waited for one Reason.

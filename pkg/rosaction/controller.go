@@ -1,0 +1,38 @@
+package rosaction
+
+import "time"
+
+// A controller that restarts takes its goal with it. Were the node to fail at once, the tree would
+// run recoveries for a fault that is about to mend itself. So the node stays RUNNING for the
+// StopTimeout, and the tree's newest path goes to the controller when that answers again.
+// A tree that plans only once has no path that is known to be fresh, and its node fails.
+
+// controllerAction is the type of the servers that count as a controller.
+const controllerAction = "nav2_msgs/action/FollowPath"
+
+// An outage is what a holder knows of the loss of its controller.
+type outage struct {
+	replans  bool   // Update has been called
+	updated  bool   // and an update was sent
+	err      *Error // set until the request is sent again
+	deadline time.Time
+	resumed  bool // the current goal is the first since an outage, and gets no second chance
+}
+
+// lose takes the news that the current goal's server has left, has forgotten it or has not acknowledged it.
+func (h *holder) lose(err *Error) {
+	if !h.outlastsOutage(err) {
+		h.fail(err)
+		return
+	}
+	h.giveUpGoals()
+	h.outage.err, h.outage.deadline = err, h.owner.loop.Now().Add(h.owner.env.Settings().StopTimeout())
+	h.queued = h.queued || h.outage.replans
+	h.owner.apply(h.owner.server.Suspect())
+	h.resume()
+}
+
+// outlastsOutage counts an unanswered update as an outage, since that is the first sign of a crash.
+func (h *holder) outlastsOutage(err *Error) bool {
+	return h.owner.isController && !h.yielded && !h.outage.resumed && (err.Cause == ServerLost || h.outage.updated)
+}
