@@ -1,5 +1,11 @@
 package bt
 
+import (
+	"fmt"
+	"io"
+	"reflect"
+)
+
 // Ticker is a synchronous action or a condition. Tick must not block.
 //
 // An error, a panic, [Idle], or [Running] from an action is a [Fault]. To fail with a reason, return [Node.Fail].
@@ -33,11 +39,24 @@ type (
 	// Resetter is called by [Tree.Reset], to forget whatever outlives a halt.
 	Resetter interface{ Reset() }
 	// Closer is called when the tree is closed or its load fails, to release what the constructor took.
+	// A Close that returns an error, as io.Closer's does, is called too.
 	Closer interface{ Close() }
 	// Repeater marks a [Stateful] that starts again if it is ticked after it has finished. Any other
 	// keeps its result until its parent resets it, which a PipelineSequence does not.
 	Repeater interface{ Repeats() }
 )
+
+// checkHooks refuses a method that has the name of a hook and another signature, and so would silently never run.
+func checkHooks(node reflect.Type) error {
+	for _, hook := range []reflect.Type{reflect.TypeFor[Initializer](), reflect.TypeFor[Resetter](), reflect.TypeFor[Closer]()} {
+		want := hook.Method(0)
+		_, named := node.MethodByName(want.Name)
+		if named && !node.Implements(hook) && (want.Name != "Close" || !node.Implements(reflect.TypeFor[io.Closer]())) {
+			return fmt.Errorf("%v.%s would never be called: that hook must be a %v", node, want.Name, want.Type)
+		}
+	}
+	return nil
+}
 
 // Behavior is what a constructor given to [Registry.RegisterManifest] returns.
 // Make one with [Sync], [Async] or [Composite].
@@ -69,16 +88,17 @@ func (b Behavior) value() any {
 
 // statefulTicker picks the callback that a tick stands for.
 type statefulTicker struct {
-	node    *Node
-	action  Stateful
-	repeats bool
+	node   *Node
+	action Stateful
 }
 
 func (s *statefulTicker) Tick() (Status, error) {
-	switch {
+	switch t := s.node.trace; {
+	case t != nil && t.base != t.generation:
+		return s.tickPreempted()
 	case s.node.status == Running:
 		return s.action.OnRunning()
-	case s.node.status == Idle, s.repeats:
+	case s.node.status == Idle, !s.node.keepsResult:
 		return s.action.OnStart()
 	}
 	return s.node.status, nil // it keeps its result until its parent resets it

@@ -14,6 +14,9 @@ type Blackboard struct {
 	slots map[string]*slot
 	// dialect is that of the tree that was last built on it.
 	dialect *dialect
+	// provenance is that of the tree that last started a goal on it, until that is closed.
+	provenance *provenance
+	generation generation
 
 	// The rest is for subtrees.
 	root      *Blackboard

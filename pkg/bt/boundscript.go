@@ -31,6 +31,7 @@ func (s *boundScript) run() error {
 
 func (s *boundScript) Load(variable int) (script.Value, error) {
 	e := s.slots[variable].entry
+	e.noteRead()
 	if !e.exists() {
 		return script.Value{}, fmt.Errorf("there is no variable %s", s.program.Variables()[variable].Name)
 	}

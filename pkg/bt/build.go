@@ -78,7 +78,7 @@ func (n *Node) construct() error {
 		n.ticker = b.control
 	case b.stateful != nil:
 		_, repeats := b.stateful.(Repeater)
-		n.ticker = &statefulTicker{node: n, action: b.stateful, repeats: repeats}
+		n.ticker, n.keepsResult = &statefulTicker{node: n, action: b.stateful}, !repeats
 	case b.ticker == nil:
 		return errors.New("its constructor returned no behaviour")
 	default:
@@ -122,10 +122,11 @@ func (n *Node) wrapTicker(stopwatch Clock) {
 // holdBlackboards notes what Close must release and what Reset must restore.
 func (t *Tree) holdBlackboards(plan *Plan) {
 	t.board.dialect = t.dialect
+	t.blackboards = []*Blackboard{t.board}
 	held := map[*entry]bool{}
 	for _, p := range plan.Nodes {
 		if p.inner != nil {
-			t.subtrees = append(t.subtrees, p.inner.snapshot())
+			t.subtrees, t.blackboards = append(t.subtrees, p.inner.snapshot()), append(t.blackboards, p.inner)
 		}
 		p.eachAccess(func(s *slot, _ Access) {
 			if s.owner == t.board && !held[s.entry] {

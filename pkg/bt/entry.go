@@ -11,9 +11,11 @@ import (
 type entry struct {
 	datum
 	declared *valueType
-	version  uint64 // grows with every change
-	writes   uint64 // since the key was made: what WasEntryUpdated watches
-	origin   origin // of the declared type
+	version  uint64     // grows with every change
+	writes   uint64     // since the key was made: what WasEntryUpdated watches
+	origin   origin     // of the declared type
+	stamp    generation // of the goal that the value came of
+	writer   int32      // the UID of the node that wrote it for the present goal, or 0
 
 	name  string
 	owner *Blackboard
@@ -39,6 +41,7 @@ func (e *entry) abandoned() bool { return e.released && e.origin != byHost }
 func (e *entry) touch() {
 	e.version++
 	e.writes++
+	e.noteWrite()
 }
 
 // replace stores a value, whatever was there.
@@ -87,6 +90,7 @@ func convertNumber(v script.Value, to script.Kind) (script.Value, error) {
 func (e *entry) clear() {
 	e.Value, e.typ = script.Value{}, nil
 	e.version++
+	e.noteWrite()
 }
 
 // remove drops the key.
@@ -102,6 +106,7 @@ func (e *entry) restore(saved *entry) {
 		e.version++
 	}
 	e.declared, e.writes, e.origin, e.released = saved.declared, saved.writes, saved.origin, saved.released
+	e.stamp, e.writer = saved.stamp, saved.writer
 }
 
 // save returns a copy of e that later writes do not reach.

@@ -17,7 +17,10 @@ func KeyOf[T any](b *Blackboard, name string) Key[T] {
 }
 
 // Get returns the value as a T. The error matches [ErrUnset] if there is none.
-func (k Key[T]) Get() (T, error) { return k.k.reader.get() }
+func (k Key[T]) Get() (T, error) {
+	k.k.reader.slot.noteRead()
+	return k.k.reader.get()
+}
 
 // Set stores a value. It fails, and changes nothing, if the key has a type that cannot hold it.
 func (k Key[T]) Set(value T) error {
@@ -29,7 +32,10 @@ func (k Key[T]) Set(value T) error {
 func (k Key[T]) Clear() { k.k.writer.slot.clear() }
 
 // Version changes whenever the key is written or cleared.
-func (k Key[T]) Version() uint64 { return k.k.reader.slot.version }
+func (k Key[T]) Version() uint64 {
+	k.k.reader.slot.noteRead()
+	return k.k.reader.slot.version
+}
 
 // Get returns the value of a key as a T. The error matches [ErrUnset] if there is none.
 func Get[T any](b *Blackboard, key string) (T, error) { return KeyOf[T](b, key).Get() }

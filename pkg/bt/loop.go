@@ -34,7 +34,10 @@ func checkLoop[T any](c *checker, s *nodeSpec) {
 
 func (l *loop[T]) Tick() (Status, error) {
 	n := l.node
-	if n.status == Idle {
+	if n.Preempted() {
+		n.DropWork()
+		l.Halt()
+	} else if n.status == Idle {
 		l.Halt()
 	}
 	if !l.started {

@@ -45,6 +45,7 @@ type Manifest struct {
 	tickChildren *ChildRange // to be ticked
 	emptyIsText  bool
 	reservesID   bool
+	movesRobot   bool
 	// inspect makes the load-time checks that are particular to a built-in node.
 	inspect func(c *checker, s *nodeSpec)
 	err     error // of an option

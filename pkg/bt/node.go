@@ -19,6 +19,7 @@ type Node struct {
 	results     statusSet // what it may return
 	ticking     bool      // to find the node that panicked
 	hasReason   bool
+	keepsResult bool  // until its parent resets it, if it is ticked again
 	failedChild int32 // the UID of the child that last failed in this run
 	uid         int32
 
@@ -26,6 +27,7 @@ type Node struct {
 	behavior   Behavior
 	conditions *conditions
 	worker     *worker // of a threaded action
+	trace      *trace  // once the tree serves goals
 	ports      []binding
 	plan       *PlanNode
 }

@@ -11,6 +11,14 @@ type In[T any] struct{ in *input[T] }
 type input[T any] struct {
 	reader[T]
 	connected bool
+	node      *Node
+}
+
+// noteRead leaves out a read by a callback, which may run while another node waits within its tick.
+func (in *input[T]) noteRead() {
+	if in.slot.stamp != 0 && in.node.ticking {
+		in.slot.noteRead()
+	}
 }
 
 // Get returns the literal or the value of the key. Errors name the port and the key,
@@ -20,6 +28,7 @@ func (p In[T]) Get() (T, error) {
 		var zero T
 		return zero, ErrUnset
 	}
+	p.in.noteRead()
 	return p.in.get()
 }
 
@@ -44,6 +53,7 @@ func (p In[T]) Version() uint64 {
 	if p.in == nil {
 		return 0
 	}
+	p.in.noteRead()
 	return p.in.slot.version
 }
 
@@ -89,7 +99,7 @@ func (*Out[T]) describe() (Direction, *valueType)   { return Output, typeOf[T]()
 func (*InOut[T]) describe() (Direction, *valueType) { return InputOutput, typeOf[T]() }
 
 func (p *In[T]) connect(n *Node, b *binding) {
-	p.in = &input[T]{reader: newReader[T](sourceOf[T](n, b, b.read)), connected: b.connected}
+	p.in = &input[T]{reader: newReader[T](sourceOf[T](n, b, b.read)), connected: b.connected, node: n}
 }
 
 func (p *Out[T]) connect(n *Node, b *binding) {

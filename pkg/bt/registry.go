@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -167,7 +168,7 @@ func compositeOf[T Control](_ *Node, t T) Behavior { return Composite(t) }
 
 func register[T any](r *Registry, m Manifest, construct func(*Node) (T, error), wrap func(*Node, T) Behavior, options []Option) error {
 	l, err := layoutOf(reflect.TypeFor[T]())
-	if err != nil {
+	if err = cmp.Or(err, checkHooks(reflect.TypeFor[T]())); err != nil {
 		return fmt.Errorf("register node %q: %w", m.ID, err)
 	}
 	m.Ports = l.ports

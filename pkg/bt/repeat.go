@@ -42,6 +42,9 @@ func (r *repeat) Tick() (Status, error) {
 	if err != nil {
 		return Idle, err
 	}
+	if n.Preempted() {
+		r.rounds = 0
+	}
 	n.SetStatus(Running)
 	for r.within(limit) {
 		fresh := n.only.status == Idle

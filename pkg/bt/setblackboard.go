@@ -47,6 +47,7 @@ func (s *setBlackboard) Tick() (Status, error) {
 	}
 	port := &s.node.ports[0]
 	from := port.read
+	from.noteRead()
 	switch isCopy := port.key != ""; {
 	case !port.connected:
 		return Idle, errors.New("port value is not set")

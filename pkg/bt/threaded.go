@@ -110,6 +110,9 @@ func (w *worker) start() {
 func (w *worker) copyInputs() {
 	for i, shared := range w.node.plan.ports {
 		private := w.node.ports[i].read
+		if shared.info.Direction != Output {
+			shared.read.noteRead()
+		}
 		private.copyFrom(&shared.read.datum)
 		private.declared, private.writes = untyped, 0
 		private.version++
@@ -148,7 +151,5 @@ func (w *worker) Close() {
 		w.cancel()
 		<-w.done
 	}
-	if c, ok := w.action.(Closer); ok {
-		c.Close()
-	}
+	_ = closeNode(w.action) // the tree is gone, and nobody is left to tell
 }

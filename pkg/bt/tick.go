@@ -104,7 +104,13 @@ func (n *Node) halt() {
 }
 
 func (n *Node) interrupt() error {
+	t := n.trace
+	if t != nil && !t.halting {
+		t.halting = true
+		defer func() { t.halting = false }()
+	}
 	switch b := n.behavior; {
+	case t != nil && t.waiting: // it has not started
 	case b.control != nil:
 		b.control.Halt()
 	case b.stateful != nil && n.status == Running:

@@ -105,7 +105,7 @@ func (t *timeout) Tick() (Status, error) {
 	switch {
 	case err != nil:
 		return Idle, err
-	case !t.started:
+	case !t.started, n.Preempted():
 		t.start(n, msec)
 		t.limit = msec
 		n.SetStatus(Running)

@@ -2,6 +2,7 @@ package bt
 
 import (
 	"errors"
+	"io"
 	"slices"
 	"time"
 
@@ -31,15 +32,17 @@ type Tree struct {
 	alarm      time.Duration // 0 if none
 	timing     timing
 
-	nodes    []*Node
-	dialect  *dialect
-	registry *Registry
-	clock    Clock
-	wake     func()
-	document *btxml.Document
-	board    *Blackboard
-	shared   []*entry   // the entries of the root blackboard that it holds on to
-	subtrees []snapshot // their blackboards, as loaded
+	nodes       []*Node
+	dialect     *dialect
+	registry    *Registry
+	clock       Clock
+	wake        func()
+	document    *btxml.Document
+	board       *Blackboard
+	shared      []*entry      // the entries of the root blackboard that it holds on to
+	subtrees    []snapshot    // their blackboards, as loaded
+	blackboards []*Blackboard // the root and those of the subtrees
+	provenance  *provenance   // nil until it serves a goal
 }
 
 type observer struct {
@@ -64,11 +67,17 @@ func (t *Tree) Tick() (status Status, err error) {
 		t.failed = status == Failure
 		root.Reset()
 	}
+	if t.provenance != nil && err == nil {
+		return t.provenance.afterTick(status)
+	}
 	return status, err
 }
 
 // unwind blames a panic on the deepest node that was being ticked.
 func (t *Tree) unwind(value any) *Fault {
+	if t.provenance != nil {
+		t.provenance.current = nil
+	}
 	culprit := t.Root()
 	for _, n := range t.nodes {
 		if n.ticking {
@@ -112,10 +121,14 @@ func (t *Tree) Reset() {
 		subtree.restore()
 	}
 	for _, n := range t.nodes {
-		n.hasReason = false
-		if r, ok := n.behavior.value().(Resetter); ok {
-			r.Reset()
-		}
+		n.forget()
+	}
+}
+
+func (n *Node) forget() {
+	n.hasReason = false
+	if r, ok := n.behavior.value().(Resetter); ok {
+		r.Reset()
 	}
 }
 
@@ -127,6 +140,9 @@ func (t *Tree) Close() {
 	}
 	_ = t.Halt()
 	t.closeNodes()
+	if t.board.provenance == t.provenance {
+		t.board.provenance = nil
+	}
 	for _, e := range t.shared {
 		e.trees--
 		e.released = e.trees == 0
@@ -136,11 +152,19 @@ func (t *Tree) Close() {
 func (t *Tree) closeNodes() {
 	t.closed = true
 	for _, n := range slices.Backward(t.nodes) {
-		if c, ok := n.behavior.value().(Closer); ok {
-			// One node's panic must not keep the others from releasing what they hold.
-			_ = n.guard(func() error { c.Close(); return nil })
-		}
+		// One node's panic must not keep the others from releasing what they hold.
+		_ = n.guard(func() error { return closeNode(n.behavior.value()) })
 	}
+}
+
+func closeNode(node any) error {
+	switch c := node.(type) {
+	case Closer:
+		c.Close()
+	case io.Closer:
+		return c.Close()
+	}
+	return nil
 }
 
 // Root returns the top node.

@@ -27,6 +27,7 @@ func newEntryWatch(n *Node) entryWatch {
 
 // updated reports whether the key has been written since the last call.
 func (w *entryWatch) updated() bool {
+	w.slot.noteRead()
 	if !w.slot.exists() || w.slot.writes == w.seen {
 		return false
 	}

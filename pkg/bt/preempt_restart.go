@@ -1,0 +1,148 @@
+package bt
+
+import (
+	"iter"
+	"math"
+)
+
+// history is what a restart needs to know of the run so far.
+type history struct {
+	atStart, afterEarlySteps savedEntries
+	firstReader              int32 // the lowest UID of the nodes that have read the goal
+	hasDecided, hasActed     bool  // on the goal
+	replaying                bool
+}
+
+type savedEntries map[*entry]entry
+
+// begin opens the run of a goal that preempts none.
+func (p *provenance) begin() {
+	p.atStart, p.afterEarlySteps = savedEntries{}, savedEntries{}
+	for e := range p.entries() {
+		e.writer = 0
+	}
+	p.saveHostEntries()
+	for i := range p.traces {
+		p.traces[i].early = Idle
+	}
+	p.beginPass()
+}
+
+func (p *provenance) beginPass() {
+	p.base, p.acted, p.drove, p.unchecked = p.generation, 0, 0, false
+	p.firstReader, p.hasDecided, p.hasActed, p.replaying = math.MaxInt32, false, false, true
+	for i := range p.traces {
+		t := &p.traces[i]
+		t.pass = pass{replay: t.early != Idle}
+	}
+}
+
+// entries yields those of the root blackboard and of every subtree's.
+func (p *provenance) entries() iter.Seq[*entry] {
+	return func(yield func(*entry) bool) {
+		for _, b := range p.tree.blackboards {
+			for _, s := range b.slots {
+				if s.owner == b && !yield(s.entry) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// saveHostEntries makes what the program has written, such as the goal, the state to restart from.
+func (p *provenance) saveHostEntries() {
+	for e := range p.entries() {
+		if e.writer == 0 {
+			p.atStart[e] = e.save()
+		}
+	}
+}
+
+// noteGoalRead marks the early steps when the tree first decides on its goal, and again when it first acts on it.
+// A built-in action only copies the goal, so a step after that is still early.
+func (p *provenance) noteGoalRead(reader *trace) {
+	n := reader.node
+	p.firstReader = min(p.firstReader, n.uid)
+	switch {
+	case p.hasActed:
+	case n.acts():
+		p.hasActed = true
+		p.markEarlySteps()
+	case !p.hasDecided && n.Kind() != KindAction:
+		p.hasDecided = true
+		p.markEarlySteps()
+	}
+}
+
+func (p *provenance) markEarlySteps() {
+	p.traces[0].markEarly()
+	for e := range p.entries() {
+		if e.writer != 0 {
+			p.afterEarlySteps[e] = e.save()
+		}
+	}
+}
+
+// markEarly marks the steps at and below the node that have ended without reading the goal, and reports if it is one.
+func (t *trace) markEarly() bool {
+	early := t.stamp == 0 && t.result.Completed() && t.node.status != Running && !t.node.ticking
+	for child := range t.basis() {
+		if !child.markEarly() && child.anyWithin(func(t *trace) bool { return t.stamp != 0 }) {
+			early = false
+		}
+	}
+	if early {
+		t.early = t.result
+	}
+	return early
+}
+
+// restart halts the tree, and takes back all that it did from the first node that read the goal on.
+// Nodes before that keep their memory, and so do the keys that they wrote: a guard may have latched something.
+func (p *provenance) restart() error {
+	if !p.hasDecided && !p.hasActed {
+		p.markEarlySteps()
+	}
+	fault := p.tree.Halt()
+	followsGoal := func(n *Node) bool { return int(n.uid)+n.plan.size > int(p.firstReader) }
+	for e := range p.entries() {
+		if e.writer == 0 {
+			continue
+		}
+		if writer := &p.traces[e.writer-1]; p.outdated(e.stamp) || followsGoal(writer.node) || writer.early != Idle {
+			saved := p.atStart[e]
+			e.restore(&saved)
+		}
+	}
+	for _, n := range p.tree.nodes {
+		if followsGoal(n) {
+			n.forget()
+		}
+	}
+	p.beginPass()
+	p.tree.failed = false
+	p.tree.Root().Wake()
+	return fault
+}
+
+// repeatResult stands in for the run of an early step.
+func (t *trace) repeatResult() Status {
+	t.replay, t.started, t.result = false, t.steps, t.early
+	for e, saved := range t.afterEarlySteps {
+		if offset := int(saved.writer - t.node.uid); offset >= 0 && offset < t.node.plan.size {
+			e.restore(&saved)
+		}
+	}
+	return t.early
+}
+
+// endReplay lets the early steps that the restarted tree did not come by run for real, should it reach them later.
+func (p *provenance) endReplay() {
+	if p.replaying {
+		p.replaying = false
+		for i := range p.traces {
+			p.traces[i].replay = false
+		}
+	}
+}
