@@ -6,6 +6,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/msgdef"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 
 // descriptor writes the function that returns an interface's rosidl value.
@@ -39,9 +40,21 @@ func (f *file) writeDescriptor(versions []version) (err error) {
 		d.open("rosidl.Action[%[1]sGoal, %[1]sFeedback, %[1]sResult]")
 		d.writeParts("Goal", "Feedback", "Result")
 		d.writeWrappers()
+		d.writeErrorCodes(versions)
 	}
 	f.linef("}\n}\n")
 	return nil
+}
+
+func (d descriptor) writeErrorCodes(versions []version) {
+	actions := make([]*msgdef.Interface, len(versions))
+	for i, v := range versions {
+		actions[i] = v.Interface
+	}
+	if c := msgdef.ErrorCodes(actions...); c != (rosidl.ErrorCodes{}) {
+		d.linef("Codes: rosidl.ErrorCodes{Unknown: %d, Timeout: %d, GoalRejected: %d, SendGoalFailure: %d},",
+			c.Unknown, c.Timeout, c.GoalRejected, c.SendGoalFailure)
+	}
 }
 
 func (d descriptor) open(typeFormat string) {

@@ -80,6 +80,7 @@ func AssistedTeleopAction() rosidl.Action[AssistedTeleopGoal, AssistedTeleopFeed
 				distro.Jazzy: "RIHS01_440e6eff945d974df81e3aa2c7ee115aaa930deb218d8a04b853e8bf2d9c2df5",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 730, Timeout: 731, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -85,6 +85,7 @@ func BackUpAction() rosidl.Action[BackUpGoal, BackUpFeedback, BackUpResult] {
 				distro.Jazzy: "RIHS01_f279f363e5f9f485dfca4704643e12354bb5bb092dc27b0ae3dca718cff715f7",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 710, Timeout: 711, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -88,6 +88,7 @@ func ComputeAndTrackRouteAction() rosidl.Action[ComputeAndTrackRouteGoal, Comput
 				distro.Jazzy: "RIHS01_b3fb06cc9ea9a2855e2a74b02752235e6a609a5539a74dea28ae0cc5abd8e0af",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 400, Timeout: 404, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -90,6 +90,7 @@ func ComputePathThroughPosesAction() rosidl.Action[ComputePathThroughPosesGoal, 
 				distro.Jazzy: "RIHS01_b04e85195fb2c41edab60868657632fa95d11e9ae69792ca2a1df9de4fbc5521",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 300, Timeout: 307, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -86,6 +86,7 @@ func ComputePathToPoseAction() rosidl.Action[ComputePathToPoseGoal, ComputePathT
 				distro.Jazzy: "RIHS01_a086c8f040554ab5883b433bded128a1d1a732d21ca57596b7fdbe7ad2d0b64a",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 200, Timeout: 207, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -86,6 +86,7 @@ func ComputeRouteAction() rosidl.Action[ComputeRouteGoal, ComputeRouteFeedback, 
 				distro.Jazzy: "RIHS01_41e8e0f760c38e072fc7e76a83c1920e61d25a6d514547daf6b9bad9ea7f6685",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 400, Timeout: 404, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -81,6 +81,7 @@ func DockRobotAction() rosidl.Action[DockRobotGoal, DockRobotFeedback, DockRobot
 				distro.Jazzy: "RIHS01_16db0109537f6d74013ed7e6fa51f21c6dcc0a0355cef3be4db4401e971bbe81",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 999, Timeout: 907, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -85,6 +85,7 @@ func DriveOnHeadingAction() rosidl.Action[DriveOnHeadingGoal, DriveOnHeadingFeed
 				distro.Jazzy: "RIHS01_5f0d0cc07e53aa1a6fefdc62c7c273ae914c7f4f730648bc5b1885b098e26958",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 720, Timeout: 721, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

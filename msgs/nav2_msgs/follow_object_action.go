@@ -80,6 +80,7 @@ func FollowObjectAction() rosidl.Action[FollowObjectGoal, FollowObjectFeedback, 
 				distro.Lyrical: "RIHS01_0711fd141e723cc523724763fff0657e02d5e5292415ef1b19780e89308e8a23",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 999, Timeout: 904, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

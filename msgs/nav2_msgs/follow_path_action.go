@@ -87,6 +87,7 @@ func FollowPathAction() rosidl.Action[FollowPathGoal, FollowPathFeedback, Follow
 				distro.Lyrical: "RIHS01_98d6d4ee571bfacbae2578e2adabd22fee50ea15b44cda31b65c3390964cd013",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 100, Timeout: 107, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

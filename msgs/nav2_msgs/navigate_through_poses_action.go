@@ -95,6 +95,7 @@ func NavigateThroughPosesAction() rosidl.Action[NavigateThroughPosesGoal, Naviga
 				distro.Lyrical: "RIHS01_635c41c7319151a8e0e39beaff75ba35b1a7d6c9cb2d85e348d309693ecf87d6",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 9100, Timeout: 9103, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

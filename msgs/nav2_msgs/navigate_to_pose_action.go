@@ -85,6 +85,7 @@ func NavigateToPoseAction() rosidl.Action[NavigateToPoseGoal, NavigateToPoseFeed
 				distro.Lyrical: "RIHS01_2c1b4ec1a0e3a53c9aa326aabe717670eeef0ff3d4c3351ff940613b2011728a",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 9000, Timeout: 9003, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -81,6 +81,7 @@ func SmoothPathAction() rosidl.Action[SmoothPathGoal, SmoothPathFeedback, Smooth
 				distro.Jazzy: "RIHS01_185338884216b3c62b5685968a0c8ed534691d3d3cb0ad65561be1d6a022123e",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 500, Timeout: 502, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

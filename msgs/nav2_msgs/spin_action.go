@@ -84,6 +84,7 @@ func SpinAction() rosidl.Action[SpinGoal, SpinFeedback, SpinResult] {
 				distro.Jazzy: "RIHS01_65172773a4a518f36640b41d18d588319e665e7ba04a29237e7f92ba275e8388",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 700, Timeout: 701, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

@@ -79,6 +79,7 @@ func UndockRobotAction() rosidl.Action[UndockRobotGoal, UndockRobotFeedback, Und
 				distro.Jazzy: "RIHS01_e2204b39a6cd5f0563392b37a5945130d186c5df1c457fcb23ba72b3ff02eed1",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 999, Timeout: 907, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

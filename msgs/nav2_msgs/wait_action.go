@@ -80,6 +80,7 @@ func WaitAction() rosidl.Action[WaitGoal, WaitFeedback, WaitResult] {
 				distro.Jazzy: "RIHS01_cb143310afa60cc18ef814ac127a730d4ee190828ce9b9a943fa8f0cb1a09f7c",
 			},
 		},
+		Codes: rosidl.ErrorCodes{Unknown: 740, Timeout: 741, GoalRejected: 1, SendGoalFailure: 2},
 	}
 }
 

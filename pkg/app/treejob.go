@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
-	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -26,13 +26,13 @@ type treeJob struct {
 	*session
 	options  runOptions
 	env      *rosaction.Host
-	runner   *runner.Runner
-	tree     *bt.Tree
+	executor *executor.Executor
+	tree     *executor.Tree
 	watchers navigator.Watchers
 
-	stopping bool
-	outcome  runner.Outcome
-	err      error // why the tree never ran, or the robot may not have stopped
+	job     executor.Job
+	outcome runner.Outcome
+	err     error // why the tree never ran, or the robot may not have stopped
 }
 
 // Now makes the job the tree's clock: ROS time, if there is a ROS node.
@@ -63,8 +63,8 @@ func (j *treeJob) load() error {
 		factories = append(factories, func(navigator.Host) (runner.Watcher, error) { return terminal.NewView(j.screen, j.loop, nil), nil })
 	}
 	j.watchers, err = navigator.OpenWatchers(host, factories)
-	j.watchers.TreeLoaded("", j.tree)
-	j.runner.Watch(j.watchers...)
+	j.watchers.TreeLoaded("", j.tree.Tree)
+	j.executor.Watch(j.watchers...)
 	return err
 }
 
@@ -87,20 +87,18 @@ func (j *treeJob) prepareEnv() error {
 	period := cmp.Or(j.options.period, settings.LoopDuration)
 	settings.LoopDuration = min(settings.LoopDuration, period) // a slow rate need not hold goals back
 	j.env = rosaction.NewHost(rosaction.HostConfig{Distro: d, Connect: connect, Settings: settings})
-	j.runner = runner.New(runner.Config{Loop: j.loop, Period: period, Log: j.log})
-	j.env.SetInterrupt(j.runner.Stopping)
+	j.executor = executor.New(executor.Config{Loop: j.loop, Log: j.log, Host: j.env, Period: period, ServerWait: j.options.serverWait})
 	return nil
 }
 
-func (j *treeJob) build(kit *toolkit) (*bt.Tree, error) {
+func (j *treeJob) build(kit *toolkit) (*executor.Tree, error) {
 	doc, err := btxml.ReadFile(j.options.file, kit.Files)
 	if err != nil {
 		return nil, err
 	}
 	options := kit.Options
-	options.Clock, options.Wake, options.TimeNodes = j, j.runner.Wake, j.loop
-	options.Main = j.options.tree
-	return kit.Registry.Build(doc, options)
+	options.Clock, options.Main = j, j.options.tree
+	return j.executor.Build(kit.Registry, doc, options)
 }
 
 // setEntries comes after the tree has given the keys their types, so that a bad value shows before anything moves.
@@ -123,32 +121,19 @@ func (j *treeJob) setEntries() error {
 }
 
 func (j *treeJob) start() {
-	j.warmUp(func(err error) {
-		switch {
-		case errors.Is(err, navigator.ErrInterrupted):
-			j.end(runner.Outcome{Verdict: runner.Canceled})
-		case err != nil:
-			j.err = err
-			j.finish()
-		default:
-			j.env.NextMission()
-			j.runner.Start(runner.Run{Tree: j.tree, Goal: j.options.file}, j.end)
-		}
-	})
+	began := j.loop.Now()
+	j.job = executor.Job{
+		Tree: j.tree, Name: j.options.file,
+		Ready: func() error { return j.warmUp(j.loop.Now().Sub(began)) },
+		Done: func(outcome runner.Outcome, err error) {
+			j.outcome, j.err = outcome, err
+			j.env.Drain(j.finish)
+		},
+	}
+	j.executor.Submit(&j.job)
 }
 
-func (j *treeJob) stop() {
-	j.stopping = true
-	j.runner.Stop(runner.Canceled, nil)
-}
-
-func (j *treeJob) end(outcome runner.Outcome) {
-	j.outcome = outcome
-	j.env.WhenSettled(func(err error) {
-		j.err = err
-		j.env.Drain(j.finish)
-	})
-}
+func (j *treeJob) stop() { j.job.Cancel(j.executor) }
 
 func (j *treeJob) close() error {
 	if j.tree != nil {
@@ -169,6 +154,9 @@ func (j *treeJob) result() error {
 		fmt.Fprintln(j.stdout, "SUCCESS")
 	case runner.Failed:
 		fmt.Fprintln(j.stdout, "FAILURE:", diag.Printable(j.outcome.Explain()))
+		status = exitFailure
+	case runner.Aborted:
+		fmt.Fprintln(j.stdout, "ABORTED:", diag.Printable(j.outcome.Explain()))
 		status = exitFailure
 	case runner.Canceled:
 		fmt.Fprintln(j.stdout, "HALTED")

@@ -4,40 +4,22 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/internal/executor"
 )
 
-const (
-	// posePatience is time for discovery. It is short, since a tree may use other frames, or wait for the pose itself.
-	posePatience = 3 * time.Second
-	warmUpPeriod = 5 * time.Millisecond
-)
+// posePatience is time for discovery. It is short, since a tree may use other frames, or wait for the pose itself.
+const posePatience = 3 * time.Second
 
-// warmUp waits for what a node that has only just joined the graph lacks: servers, the time and the robot's pose.
-func (j *treeJob) warmUp(done func(error)) {
-	began, limit := j.loop.Now(), j.options.serverWait
-	var poll func(error)
-	poll = func(err error) {
-		waited := j.loop.Now().Sub(began)
-		switch hasTime := j.node == nil || j.node.Clock().Started(); {
-		case err != nil:
-			done(err)
-		case j.stopping:
-			done(navigator.ErrInterrupted)
-		case !hasTime && waited >= limit:
-			// Timers would never run out, or all at once when the clock came.
-			done(fmt.Errorf("use_sim_time is set, but /clock gave no time in %v", limit))
-		case !hasTime, j.lacksPose() && waited < min(limit, posePatience):
-			j.loop.After(warmUpPeriod, func() { poll(nil) })
-		default:
-			done(nil)
-		}
+// warmUp holds the tree back for what a node that has only just joined the graph lacks: the time and the robot's pose.
+func (j *treeJob) warmUp(waited time.Duration) error {
+	switch limit, hasTime := j.options.serverWait, j.node == nil || j.node.Clock().Started(); {
+	case !hasTime && waited >= limit:
+		// Timers would never run out, or all at once when the clock came.
+		return fmt.Errorf("use_sim_time is set, but /clock gave no time in %v", limit)
+	case !hasTime, j.lacksPose() && waited < min(limit, posePatience):
+		return executor.ErrNotYet
 	}
-	navigator.ServerWait{
-		Loop: j.loop, Env: j.env, Trees: []*bt.Tree{j.tree}, Timeout: limit,
-		Interrupted: func() bool { return j.stopping },
-	}.Start(poll)
+	return nil
 }
 
 func (j *treeJob) lacksPose() bool {

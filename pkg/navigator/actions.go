@@ -6,7 +6,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
-	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -60,14 +59,17 @@ func throughPosesAction(d distro.Distro) action[nav2_msgs.NavigateThroughPosesGo
 	}
 }
 
-// serve offers a lane's action, and hands its goals to the dispatcher.
-func serve[G, F, R any](node *ros.Node, d *dispatcher, l *lane, a action[G, F, R]) (io.Closer, error) {
-	return rosaction.NewServer(node, a.Action, l.action, rosaction.ServerConfig[G, F, R]{
-		ResultTimeout: d.params.resultTimeout,
-		Accept:        func(g *G) bool { return d.accepts(l, a.request(g)) },
-		OnCancel:      func(*rosaction.ServerGoal[G, F, R]) { d.noteCancel() },
+// serve offers a navigator's action, and hands its goals to the executor.
+func serve[G, F, R any](c *configured, n *navigator, a action[G, F, R]) (io.Closer, error) {
+	return rosaction.NewServer(c.node, a.Action, n.action, rosaction.ServerConfig[G, F, R]{
+		ResultTimeout: c.params.resultTimeout,
+		Accept:        func(g *G) bool { return c.accepts(n, a.request(g)) },
+		OnCancel:      func(*rosaction.ServerGoal[G, F, R]) { c.executor.NoteCancel() },
 		OnGoal: func(g *rosaction.ServerGoal[G, F, R]) {
-			d.submit(&mission{id: g.ID, lane: l, request: a.request(g.Request), caller: &actionCaller[G, F, R]{action: a, goal: g}})
+			c.executor.Submit(&navigationGoal{
+				configured: c, id: g.ID, navigator: n, request: a.request(g.Request),
+				caller: &actionCaller[G, F, R]{action: a, goal: g}, arrived: c.node.Loop().Now(),
+			})
 		},
 	})
 }

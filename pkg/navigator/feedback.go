@@ -26,9 +26,11 @@ const (
 // feedback tells the running goal's caller how far it has come. While the path
 // is unchanged and TF answers, that allocates nothing.
 type feedback struct {
-	node   *ros.Node
-	robot  *robot
-	latest progress
+	node      *ros.Node
+	robot     *robot
+	navigator *navigator
+	started   time.Time // ROS time
+	latest    progress
 
 	path        pathgeom.Progress
 	known       nav_msgs.Path // that path measures
@@ -37,20 +39,12 @@ type feedback struct {
 	lost        bool // whether this goal has been warned of a missing pose
 }
 
-func (f *feedback) forgetPath() { f.pathKnown, f.lost = false, false }
-
-func (f *feedback) send(m *mission) {
-	if f.measure(m) {
-		m.caller.inform(&f.latest)
-	}
-}
-
 // measure fills f.latest, and reports whether there is anything to send.
-func (f *feedback) measure(m *mission) bool {
-	board := m.lane.board
-	f.latest = progress{WaypointStatuses: board.waypoints()}
-	if m.lane.action == throughPoses {
-		if f.latest.NumberOfPosesRemaining = saturate(board.posesRemaining()); f.latest.NumberOfPosesRemaining == 0 {
+func (f *feedback) measure() bool {
+	blackboard := f.navigator.blackboard
+	f.latest = progress{WaypointStatuses: blackboard.waypoints()}
+	if f.navigator.action == throughPoses {
+		if f.latest.NumberOfPosesRemaining = saturate(blackboard.posesRemaining()); f.latest.NumberOfPosesRemaining == 0 {
 			return true
 		}
 	}
@@ -58,13 +52,13 @@ func (f *feedback) measure(m *mission) bool {
 	if !ok {
 		return false
 	}
-	distance := f.remaining(m.lane, pose.Pose.Position)
-	tracking := board.tracking()
+	distance := f.remaining(pose.Pose.Position)
+	tracking := blackboard.tracking()
 	f.latest.CurrentPose = pose
-	f.latest.NavigationTime = builtin_interfaces.DurationOf(f.node.Clock().Now().Sub(m.started))
+	f.latest.NavigationTime = builtin_interfaces.DurationOf(f.node.Clock().Now().Sub(f.started))
 	f.latest.DistanceRemaining = float32(distance)
 	f.latest.EstimatedTimeRemaining = builtin_interfaces.DurationOf(estimate(distance, f.robot.odometer.Speed()))
-	f.latest.NumberOfRecoveries = saturate(board.recoveryCount())
+	f.latest.NumberOfRecoveries = saturate(blackboard.recoveryCount())
 	f.latest.PositionTrackingError = tracking.PositionTrackingError
 	f.latest.HeadingTrackingError = tracking.HeadingTrackingError
 	return true
@@ -86,17 +80,21 @@ func (f *feedback) pose() (pose geometry_msgs.PoseStamped, ok bool) {
 	return pose, f.node.Distro() == distro.Humble
 }
 
-func (f *feedback) remaining(l *lane, position geometry_msgs.Point) float64 {
-	if version := l.board.path.Version(); !f.pathKnown || version != f.pathVersion {
+func (f *feedback) remaining(position geometry_msgs.Point) float64 {
+	n := f.navigator
+	if n.blackboard.path.Outdated() {
+		return 0 // as before the first plan
+	}
+	if version := n.blackboard.path.Version(); !f.pathKnown || version != f.pathVersion {
 		// The same path written again keeps the robot's place on it.
-		if path := valueOrZero(l.board.path); !f.pathKnown || !path.Equal(&f.known) {
+		if path := valueOrZero(n.blackboard.path); !f.pathKnown || !path.Equal(&f.known) {
 			f.known = path
 			f.path.SetPath(path.Poses)
 		}
 		f.pathKnown, f.pathVersion = true, version
 	}
-	if l.searchWindow > 0 {
-		return f.path.RemainingAhead(position, l.searchWindow)
+	if n.searchWindow > 0 {
+		return f.path.RemainingAhead(position, n.searchWindow)
 	}
 	return f.path.Remaining(position)
 }

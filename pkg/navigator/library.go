@@ -1,6 +1,7 @@
 package navigator
 
 import (
+	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -15,24 +16,19 @@ type library struct {
 	files        btxml.Options
 	search       *search // nil before Lyrical, where every name is a path
 	alwaysReload bool
-	wake         func()
+	executor     *executor.Executor
 }
 
-func newLibrary(node *ros.Node, registry *bt.Registry, files btxml.Options, params parameters, wake func()) *library {
-	l := &library{node: node, registry: registry, files: files, alwaysReload: params.alwaysReload, wake: wake}
+func newLibrary(node *ros.Node, registry *bt.Registry, files btxml.Options, params parameters, e *executor.Executor) *library {
+	l := &library{node: node, registry: registry, files: files, alwaysReload: params.alwaysReload, executor: e}
 	if node.Distro() >= distro.Lyrical {
 		l.search = &search{node: node, files: files, dirs: params.searchDirs}
 	}
 	return l
 }
 
-// build returns the tree of that name, or the action's built-in one for the
-// empty name, and says where it came from.
-func (l *library) build(action, name string, blackboard *bt.Blackboard) (tree *bt.Tree, origin string, err error) {
-	options := bt.Options{
-		Blackboard: blackboard, Clock: l.node.Clock(), DefaultFormat: DefaultFormat(l.node.Distro()),
-		Wake: l.wake, TimeNodes: l.node.Loop(),
-	}
+// build returns the tree of that name, or the action's built-in one for the empty name.
+func (l *library) build(action, name string, blackboard *bt.Blackboard) (_ *executor.Tree, err error) {
 	var doc *btxml.Document
 	switch {
 	case name == "":
@@ -43,10 +39,9 @@ func (l *library) build(action, name string, blackboard *bt.Blackboard) (tree *b
 		doc, err = l.search.read(name)
 	}
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	tree, err = l.registry.Build(doc, options)
-	return tree, doc.Root.Pos.File, err
+	return l.executor.Build(l.registry, doc, bt.Options{Blackboard: blackboard, Clock: l.node.Clock(), DefaultFormat: DefaultFormat(l.node.Distro())})
 }
 
 func builtIn(d distro.Distro, action string) (*btxml.Document, error) {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/internal/ros/bond"
 	"github.com/bt-navigator/bt_navigator/internal/ros/lifecycle"
 	"github.com/bt-navigator/bt_navigator/internal/ros/typedesc"
@@ -42,13 +43,13 @@ var (
 
 // A Navigator is the lifecycle node. Call its methods on the node's loop.
 type Navigator struct {
-	config    Config
-	lifecycle *lifecycle.Machine
-	env       *rosaction.Host // outlives cleanup, as may a goal that is yet to be cancelled
-	stack     *stack          // from configure to cleanup
-	bond      *bond.Bond      // while active
-	advised   bool            // whether the advice on parameters was given
-	stopping  bool
+	config     Config
+	lifecycle  *lifecycle.Machine
+	env        *rosaction.Host // outlives cleanup, as may a goal that is yet to be cancelled
+	configured *configured     // from configure to cleanup
+	bond       *bond.Bond      // while active
+	advised    bool            // whether the advice on parameters was given
+	stopping   bool
 }
 
 // New declares the parameters and offers the lifecycle services. With
@@ -86,7 +87,7 @@ func New(config Config) (*Navigator, error) {
 // retryAutostart activates again for as long as servers are missing: they may take
 // minutes to come up, and no manager will ask twice. The lifecycle logs each failure.
 func (n *Navigator) retryAutostart(err error) {
-	if errors.Is(err, errServersMissing) && !n.stopping {
+	if errors.Is(err, executor.ErrServersMissing) && !n.stopping {
 		n.lifecycle.Trigger(lifecycle.Activate, n.retryAutostart)
 	}
 }
@@ -109,8 +110,8 @@ func (n *Navigator) Start(done func(error)) {
 // finalizes the lifecycle. Keep the loop running until done, then close the node.
 func (n *Navigator) Stop(done func()) {
 	n.stopping = true
-	if n.stack != nil {
-		n.stack.goals.shut(errShuttingDown) // at once, even if a transition is under way
+	if n.configured != nil {
+		n.configured.executor.Shut(errShuttingDown) // at once, even if a transition is under way
 	}
 	n.lifecycle.Stop(done)
 }
@@ -120,34 +121,34 @@ func (n *Navigator) configure() error {
 	if err != nil {
 		return err
 	}
-	n.stack, err = newStack(n.config, params, n.env)
+	n.configured, err = configure(n.config, params, n.env)
 	return err
 }
 
 func (n *Navigator) activate(done func(error)) {
-	err := n.stack.loadDefaultTrees()
+	err := n.configured.loadDefaultTrees()
 	// Only now have the trees' nodes declared their own parameters.
 	if !n.advised {
 		n.advised = true
-		advise(n.config.Node, n.stack.params)
+		advise(n.config.Node, n.configured.params)
 	}
 	if err != nil {
 		done(err)
 		return
 	}
-	n.stack.awaitServers(func() bool { return n.stopping }, func(err error) {
+	n.configured.awaitServers(func() bool { return n.stopping }, func(err error) {
 		if err == nil {
 			err = n.startBond()
 		}
 		if err == nil {
-			n.stack.goals.open()
+			n.configured.executor.Open()
 		}
 		done(err)
 	})
 }
 
 func (n *Navigator) startBond() (err error) {
-	n.bond, err = bond.Start(n.config.Node, bond.Config{ID: n.config.Node.Name(), HeartbeatPeriod: n.stack.params.bondPeriod})
+	n.bond, err = bond.Start(n.config.Node, bond.Config{ID: n.config.Node.Name(), HeartbeatPeriod: n.configured.params.bondPeriod})
 	if err != nil {
 		return fmt.Errorf("start the bond: %w", err)
 	}
@@ -155,12 +156,12 @@ func (n *Navigator) startBond() (err error) {
 }
 
 func (n *Navigator) deactivate(done func()) {
-	if n.stack == nil {
+	if n.configured == nil {
 		done()
 		return
 	}
-	n.stack.goals.shut(errDeactivated)
-	n.stack.goals.whenIdle(func() {
+	n.configured.executor.Shut(errDeactivated)
+	n.configured.executor.WhenIdle(func() {
 		if n.bond != nil {
 			n.bond.Break()
 			n.bond = nil
@@ -170,13 +171,13 @@ func (n *Navigator) deactivate(done func()) {
 }
 
 func (n *Navigator) cleanup(done func(error)) {
-	stack := n.stack
-	if stack == nil {
+	state := n.configured
+	if state == nil {
 		done(nil)
 		return
 	}
-	stack.env.Drain(func() {
-		n.stack = nil
-		done(stack.close())
+	state.env.Drain(func() {
+		n.configured = nil
+		done(state.close())
 	})
 }

@@ -33,7 +33,7 @@ type parameters struct {
 	bondPeriod    time.Duration
 	autostart     bool
 	extraNodes    extraNodes
-	lanes         []laneParameters
+	navigators    []navigatorParameters
 	errorKeys     []errorKey
 
 	alwaysReload bool
@@ -46,8 +46,8 @@ type parameters struct {
 	advice []string // what to tell the user about values that are not taken as written
 }
 
-// laneParameters are the parameters of one of the two actions.
-type laneParameters struct {
+// navigatorParameters are the parameters of one of the two actions.
+type navigatorParameters struct {
 	action       string
 	defaultTree  string // empty: the built-in tree
 	goalKey      string
@@ -127,7 +127,7 @@ func readParameters(node *ros.Node) (parameters, error) {
 		bondPeriod:     r.bondPeriod(),
 		autostart:      read(r, "autostart_node", false, "configure and activate without a lifecycle manager"),
 		extraNodes:     r.extraNodes(),
-		lanes:          r.lanes(),
+		navigators:     r.navigators(),
 		errorKeys:      r.errorKeys(),
 		alwaysReload:   read(r, "always_reload_bt_xml", false, "rebuild the tree for each goal, even if its files are unchanged"),
 		treePreemption: read(r, "allow_tree_preemption", false, "let a goal with another tree replace the running goal"),
@@ -191,23 +191,23 @@ func (r *reader) bondPeriod() time.Duration {
 	return time.Duration(max(period, 0) * float64(time.Second))
 }
 
-func (r *reader) lanes() []laneParameters {
+func (r *reader) navigators() []navigatorParameters {
 	// Both are declared, so that those of a navigator that is left out do not pass for misspelt.
-	all := map[string]laneParameters{toPose: r.lane(toPose), throughPoses: r.lane(throughPoses)}
+	all := map[string]navigatorParameters{toPose: r.navigator(toPose), throughPoses: r.navigator(throughPoses)}
 	if r.distro == distro.Humble {
-		return []laneParameters{all[toPose], all[throughPoses]}
+		return []navigatorParameters{all[toPose], all[throughPoses]}
 	}
 	r.classOf(toPose)
 	r.classOf(throughPoses)
-	var lanes []laneParameters
+	var navigators []navigatorParameters
 	for _, id := range read(r, "navigators", []string{toPose, throughPoses}, "navigators to start; each has a .plugin parameter") {
 		if action, ok := r.actionOf(id); ok {
-			repeated := slices.ContainsFunc(lanes, func(l laneParameters) bool { return l.action == action })
+			repeated := slices.ContainsFunc(navigators, func(l navigatorParameters) bool { return l.action == action })
 			r.require(!repeated, "navigators", "a list that serves "+action+" only once")
-			lanes = append(lanes, all[action])
+			navigators = append(navigators, all[action])
 		}
 	}
-	return lanes
+	return navigators
 }
 
 // navigatorClasses maps each action to the plugin class that serves it in Nav2.
@@ -234,7 +234,7 @@ func (r *reader) actionOf(id string) (action string, ok bool) {
 	return "", false
 }
 
-func (r *reader) lane(action string) laneParameters {
+func (r *reader) navigator(action string) navigatorParameters {
 	key := func(name, fallback string) string {
 		if r.distro >= distro.Lyrical {
 			name = action + "." + name
@@ -242,7 +242,7 @@ func (r *reader) lane(action string) laneParameters {
 		return r.name(name, fallback, "blackboard key")
 	}
 	const treeHelp = "tree for goals that name none; empty for the built-in tree"
-	l := laneParameters{action: action, pathKey: key("path_blackboard_id", nav2.KeyPath)}
+	l := navigatorParameters{action: action, pathKey: key("path_blackboard_id", nav2.KeyPath)}
 	if action == toPose {
 		l.defaultTree = read(r, "default_nav_to_pose_bt_xml", "", treeHelp)
 		l.goalKey = key("goal_blackboard_id", nav2.KeyGoal)

@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/zap/zapcore"
 
+	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -56,16 +57,19 @@ type refusal struct {
 	error
 }
 
-func refusalReport(d distro.Distro, action string, err error) report {
-	r := report{verdict: runner.Aborted, message: err.Error()}
-	if coded, ok := errors.AsType[*refusal](err); ok {
+// refusalReport is the result of a goal that never started.
+func refusalReport(d distro.Distro, action string, outcome runner.Outcome) report {
+	r := report{verdict: outcome.Verdict, message: outcome.Explain()}
+	if coded, ok := errors.AsType[*refusal](outcome.Reason); ok {
 		r.code = coded.cause.code(d, action)
+	} else if errors.Is(outcome.Reason, executor.ErrServersMissing) {
+		r.code = causeLoad.code(d, action)
 	}
 	return r
 }
 
 // report reads a run's result off the blackboard, before the next goal overwrites it.
-func (b *board) report(outcome runner.Outcome) report {
+func (b *blackboard) report(outcome runner.Outcome) report {
 	r := report{verdict: outcome.Verdict, message: outcome.Explain(), waypoints: conclude(b.waypoints(), outcome.Verdict)}
 	if r.verdict == runner.Succeeded || r.verdict == runner.Preempted {
 		return r

@@ -38,19 +38,18 @@ func (r *robot) pose() (geometry_msgs.PoseStamped, error) {
 	return r.tf.PoseOf(r.baseFrame, r.globalFrame)
 }
 
-// locate returns the request as its tree gets it: as sent on Humble, and in the global frame from Jazzy on.
-func (r *robot) locate(action string, goal request) (request, error) {
-	if r.distro == distro.Humble {
-		return goal, nil
-	}
-	if action == toPose || r.distro >= distro.Kilted {
+// locate returns the request as its tree gets it, in the global frame. Nav2 on Humble leaves that to the
+// planner, where a goal that cannot be transformed has already preempted a good one. There a
+// goal that preempts none may still name no frame, as clients do for a tree that has no use for the pose.
+func (r *robot) locate(action string, goal request, preempts bool) (request, error) {
+	if r.distro >= distro.Kilted || r.distro == distro.Jazzy && action == toPose {
 		if _, err := r.pose(); err != nil {
 			return goal, fmt.Errorf("the robot's pose is not known: %w", err)
 		}
 	}
 	poses := slices.Clone(goal.goals.Goals)
 	for i, pose := range poses {
-		if pose.Header.FrameID == r.globalFrame {
+		if frame := pose.Header.FrameID; frame == r.globalFrame || frame == "" && r.distro == distro.Humble && !preempts {
 			continue
 		}
 		var err error

@@ -10,14 +10,14 @@ import (
 // SampleBlackboard returns a blackboard for checking trees offline. It has the keys that either action
 // gives its tree, under their default names and with their types; with no distribution, those of the newest.
 func SampleBlackboard(d distro.Distro) (*bt.Blackboard, error) {
-	lane := laneParameters{action: throughPoses, goalKey: nav2.KeyGoals, pathKey: nav2.KeyPath}
+	navigator := navigatorParameters{action: throughPoses, goalKey: nav2.KeyGoals, pathKey: nav2.KeyPath}
 	if d == 0 || d >= distro.Kilted {
-		lane.statusesKey = nav2.KeyWaypointStatuses
+		navigator.statusesKey = nav2.KeyWaypointStatuses
 	}
 	if d == 0 || d >= distro.Lyrical {
-		lane.trackingKey = nav2.KeyTrackingFeedback
+		navigator.trackingKey = nav2.KeyTrackingFeedback
 	}
-	b, err := newBoard(d, lane, parameters{})
+	b, err := newBlackboard(d, navigator, parameters{})
 	if err != nil {
 		return nil, err
 	}

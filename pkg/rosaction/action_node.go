@@ -1,11 +1,13 @@
 package rosaction
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
+	"strings"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 
@@ -21,6 +23,9 @@ type ActionSpec[G, F, R any] struct {
 	// Repeatable says that sending a running goal again does no harm, because the server
 	// replaces the first, as Nav2's do. A goal that such a server strands is then sent again.
 	Repeatable bool
+	// CancelEndsRun says that another client's cancel ends the run, as it does for a node
+	// that moves the robot and has no OnCancelled hook. The hook then sees only the tree's own cancels.
+	CancelEndsRun bool
 }
 
 // Action returns the ActionSpec of an action that may move the robot. It spares naming the three types.
@@ -38,8 +43,6 @@ type ActionNode[Goal, Feedback, Result any] struct {
 	link   link[*Client[Goal, Feedback, Result]]
 	goal   Goal
 	handle *Handle[Goal, Feedback, Result] // nil while there is no goal
-
-	mission uint64 // that goal was last filled in for
 }
 
 // RegisterAction registers an ActionNode whose ports and hooks come from an H:
@@ -60,6 +63,9 @@ func RegisterActionHooks[G, F, R any](r *bt.Registry, env *Env, spec ActionSpec[
 	makeHooks func(*bt.Node) (ActionHooks[G, F, R], error), options ...bt.Option,
 ) error {
 	manifest := bt.Manifest{ID: spec.ID, Kind: bt.KindAction, Help: spec.Help, Ports: append(linkPorts(serverNamePort, spec.Server), ports...)}
+	if !spec.Stationary {
+		bt.MovesRobot()(&manifest)
+	}
 	return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
 		hooks, err := makeHooks(n)
 		return bt.Async(&ActionNode[G, F, R]{spec: spec, hooks: hooks, node: n, link: link[*Client[G, F, R]]{
@@ -80,21 +86,23 @@ func (a *ActionNode[Goal, Feedback, Result]) Init() error {
 // OnStart has the OnTick hook fill a goal, and sends it.
 func (a *ActionNode[Goal, Feedback, Result]) OnStart() (bt.Status, error) {
 	a.release()
-	a.goal = a.spec.Type.Goal.New()
-	err := a.link.refresh()
-	if err == nil && a.hooks.OnTick != nil {
-		err = a.hooks.OnTick(&a.goal)
-	}
-	if errors.Is(err, ErrNotYet) {
+	if err := a.fill(); errors.Is(err, ErrNotYet) {
 		return bt.Running, nil
 	} else if err != nil {
-		return failWith(a.node, a.hooks.OnError, &Error{Cause: BadGoal, Err: err}), nil
+		return a.fail(&Error{Cause: BadGoal, Err: err}), nil
 	}
-	a.mission = a.link.env.Mission()
 	a.handle = a.link.client.Send(&a.goal, GoalOptions{
 		Timeout: a.link.timeout, Stationary: a.spec.Stationary, Repeatable: a.spec.Repeatable, Node: a.node,
 	})
 	return bt.Running, nil
+}
+
+func (a *ActionNode[Goal, Feedback, Result]) fill() error {
+	a.goal = a.spec.Type.Goal.New()
+	if err := a.link.refresh(); err != nil || a.hooks.OnTick == nil {
+		return err
+	}
+	return a.hooks.OnTick(&a.goal)
 }
 
 // OnRunning polls for the result.
@@ -110,16 +118,24 @@ func (a *ActionNode[Goal, Feedback, Result]) OnRunning() (bt.Status, error) {
 		return bt.Running, nil
 	}
 	update, err := a.hooks.OnWaitForResult(a.handle.Feedback(), &a.goal)
-	if err != nil {
+	switch {
+	case err != nil:
 		a.release()
-		return failWith(a.node, a.hooks.OnError, &Error{Cause: BadGoal, Err: err}), nil
-	}
-	if mission := a.link.env.Mission(); update && mission != a.mission {
-		a.mission = mission
-		a.handle.Redirect()
-	} else if update {
+		return a.fail(&Error{Cause: BadGoal, Err: err}), nil
+	case update && a.node.Renew():
+		return a.redirect()
+	case update && !a.node.Outdated():
 		a.handle.Update()
 	}
+	return bt.Running, nil
+}
+
+// redirect replaces the running goal by one for the new navigation goal, so that the robot does not stop.
+func (a *ActionNode[Goal, Feedback, Result]) redirect() (bt.Status, error) {
+	if client := a.link.client; a.fill() != nil || a.link.client != client {
+		return a.OnStart()
+	}
+	a.handle.Redirect()
 	return bt.Running, nil
 }
 
@@ -129,6 +145,7 @@ func (a *ActionNode[Goal, Feedback, Result]) OnHalted() {
 		a.handle.halt()
 	}
 	a.release()
+	a.hooks.errorPorts.report(0, "") // an earlier attempt's error would pass for the reason why the tree failed
 	callIfSet(a.hooks.OnHalted)
 }
 
@@ -150,16 +167,24 @@ func (a *ActionNode[Goal, Feedback, Result]) release() {
 }
 
 func (a *ActionNode[Goal, Feedback, Result]) conclude(outcome Outcome[Result]) bt.Status {
-	if outcome.Err != nil {
-		return failWith(a.node, a.hooks.OnError, outcome.Err)
+	switch {
+	case outcome.ByOtherClient && a.cancelEndsRun():
+		a.link.env.abortRun(fmt.Errorf("another client cancelled the goal that %s (%s) sent to %s", a.node.ID(), a.node.Pos(), a.link.client.Name()))
+		return bt.Running
+	case a.node.Outdated():
+		return bt.Failure // the tree drops it, and no hook may act on it
+	case outcome.Err != nil:
+		return a.fail(outcome.Err)
 	}
 	hook, status := a.hooks.OnSuccess, bt.Success
 	switch outcome.Stage {
 	case GoalAborted:
-		hook = a.hooks.OnAborted
-		status = a.node.Fail(fmt.Errorf("%s aborted the goal%s", a.link.client.Name(), errorDetail(outcome.Result)))
+		hook, status = a.hooks.OnAborted, a.failAborted(outcome.Result)
 	case GoalCanceled:
 		hook = a.hooks.OnCancelled
+	}
+	if status == bt.Success {
+		a.hooks.errorPorts.report(0, "")
 	}
 	if hook != nil {
 		status = hook(outcome.Result)
@@ -170,6 +195,32 @@ func (a *ActionNode[Goal, Feedback, Result]) conclude(outcome Outcome[Result]) b
 	return status
 }
 
+// cancelEndsRun holds for an operator's stop: were it a success or a failure, the tree would drive on or recover.
+func (a *ActionNode[Goal, Feedback, Result]) cancelEndsRun() bool {
+	return a.link.env.abortRun != nil && !a.spec.Stationary && (a.hooks.OnCancelled == nil || a.spec.CancelEndsRun)
+}
+
+func (a *ActionNode[Goal, Feedback, Result]) failAborted(result *Result) bt.Status {
+	account := serverErrorOf(result)
+	code, message := uint16(account.code), account.message
+	if message == "" && strings.HasPrefix(a.spec.Type.Name, "nav2_msgs/") {
+		account.message = meaningOf(code)
+	}
+	// On Humble, Nav2's results have no room for a code.
+	if code == 0 && (!account.hasCode || a.link.env.Distro() == distro.Humble) {
+		code = cmp.Or(a.spec.Type.Codes.Unknown, unnamedCode)
+	}
+	reason := account.explain(fmt.Errorf("%s aborted the goal", a.link.client.Name()))
+	a.hooks.errorPorts.report(code, cmp.Or(message, reason.Error()))
+	return a.node.Fail(reason)
+}
+
+func (a *ActionNode[Goal, Feedback, Result]) fail(err *Error) bt.Status {
+	err.Code = err.Cause.code(a.spec.Type.Codes)
+	a.hooks.errorPorts.report(cmp.Or(err.Code, unnamedCode), err.Error())
+	return failWith(a.node, a.hooks.OnError, err)
+}
+
 // failWith records the reason before the hook runs, so that the hook can give a better one.
 func failWith(n *bt.Node, onError func(*Error) bt.Status, err *Error) bt.Status {
 	status := n.Fail(err)
@@ -177,19 +228,4 @@ func failWith(n *bt.Node, onError func(*Error) bt.Status, err *Error) bt.Status 
 		return onError(err)
 	}
 	return status
-}
-
-// errorDetail quotes the error_code and error_msg fields that Nav2's results, and many others, have.
-func errorDetail[R any](result *R) (detail string) {
-	fields := reflect.ValueOf(result).Elem()
-	if fields.Kind() != reflect.Struct {
-		return ""
-	}
-	if code := fields.FieldByName("ErrorCode"); code.IsValid() && !code.IsZero() {
-		detail = fmt.Sprintf(" with error code %v", code)
-	}
-	if message := fields.FieldByName("ErrorMsg"); message.IsValid() && !message.IsZero() {
-		detail += fmt.Sprintf(": %v", message)
-	}
-	return detail
 }

@@ -29,8 +29,8 @@ type Env struct {
 	node      *ros.Node
 	shared    map[sharedKey]any
 	made      []sharedKey // oldest first
-	mission   uint64
 	interrupt func() bool
+	abortRun  func(reason error)
 
 	owners     []*owner
 	controller *waiting.Server // the last that was asked to follow a path, or else the first to answer
@@ -64,13 +64,6 @@ func (e *Env) Node() (*ros.Node, error) {
 // TF returns the transform listener, starting it on first use.
 func (e *Env) TF() (*tf.Listener, error) { return Shared(e, "", tf.NewListener) }
 
-// Mission identifies the navigation goal being served. A node that sees it
-// change while RUNNING knows that the goal was preempted.
-func (e *Env) Mission() uint64 { return e.mission }
-
-// NextMission is called by whoever ticks the tree, for each new or preempting goal.
-func (e *Env) NextMission() { e.mission++ }
-
 func (e *Env) interrupted() bool { return e.interrupt != nil && e.interrupt() }
 
 // Await holds up the tick until done holds, timeout passes or the tree is to be
@@ -90,7 +83,8 @@ type sharedKey struct {
 
 // Shared returns the Env's one T for key, creating it on first use. It outlives
 // goals and trees, so it is the place for a subscription and what was heard on
-// it. A T that is an io.Closer is closed with the Env.
+// it. A T that is an io.Closer is closed with the Env, and one with a method
+// GoalEnded() hears of the end of each navigation goal.
 func Shared[T any](e *Env, key string, create func(*ros.Node) (T, error)) (value T, err error) {
 	id := sharedKey{reflect.TypeFor[T](), key}
 	if known, ok := e.shared[id]; ok {

@@ -31,6 +31,7 @@ type Error struct {
 	Server  string        // for StillMoving, the server that has not stopped
 	Timeout time.Duration // how long we waited, if we did
 	Err     error         // for BadGoal, SendFailed and BadReply
+	Code    uint16        // the action's own code for the cause, or 0 if it has none
 }
 
 func (e *Error) Error() string {

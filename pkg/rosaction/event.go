@@ -47,8 +47,6 @@ type GoalEvent struct {
 	Server string
 	Node   *bt.Node // that sent it, or nil; its tree may since have been closed
 	Moves  bool
-	// Mission is the Env.Mission at the time of the event.
-	Mission uint64
 	// Goal points to the goal message, whose type depends on the action.
 	// It is set for GoalSent only, and valid only during the call.
 	Goal any
@@ -62,7 +60,6 @@ func (e *Env) WatchGoals(watch func(GoalEvent)) (stop func()) {
 }
 
 func (e *Env) announce(event GoalEvent) {
-	event.Mission = e.mission
 	for _, watch := range e.watchers {
 		(*watch)(event)
 	}

@@ -3,8 +3,12 @@ package rosaction
 import (
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
+	"slices"
+	"strings"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
 
@@ -20,19 +24,23 @@ type ActionHooks[G, F, R any] struct {
 	OnTick func(goal *G) error
 	// OnWaitForResult runs on each later tick that has no result, with the newest
 	// unseen feedback or nil. To replace the running goal, it edits goal and
-	// returns true. An error cancels the goal and goes to OnError.
+	// returns true. An error cancels the goal and goes to OnError. While the node is
+	// [bt.Node.Outdated], true means that OnTick fills the goal anew once the inputs are ready.
 	OnWaitForResult func(feedback *F, goal *G) (update bool, err error)
 	// OnSuccess takes the result of a goal that succeeded. The default is Success.
 	OnSuccess func(result *R) bt.Status
 	// OnAborted takes the result of a goal that its server aborted. The default is Failure.
 	OnAborted func(result *R) bt.Status
 	// OnCancelled takes the result of a goal that someone else cancelled. The default is Success.
+	// Without it, another client's cancel of a goal that moves the robot ends the run.
 	OnCancelled func(result *R) bt.Status
 	// OnError runs when there will be no result. The default is Failure.
 	OnError func(err *Error) bt.Status
 	// OnHalted runs when the tree halts the RUNNING node, after its goal was given up.
 	OnHalted func()
 	LifeHooks
+
+	errorPorts *ErrorPorts // nil if the node has none
 }
 
 // ServiceHooks are to a ServiceNode what ActionHooks are to an ActionNode.
@@ -95,6 +103,9 @@ func (h *ActionHooks[G, F, R]) bind(owner any) {
 	if o, ok := owner.(interface{ OnHalted() }); ok {
 		h.OnHalted = o.OnHalted
 	}
+	if o, ok := owner.(interface{ errorPorts() *ErrorPorts }); ok {
+		h.errorPorts = o.errorPorts()
+	}
 	h.LifeHooks.bind(owner)
 }
 
@@ -121,17 +132,39 @@ func (h *LifeHooks) bind(owner any) {
 	if o, ok := owner.(interface{ Close() }); ok {
 		h.Close = o.Close
 	}
+	if o, ok := owner.(io.Closer); ok {
+		h.Close = func() { _ = o.Close() } // the tree is gone, and nobody is left to tell
+	}
 }
 
-// checkUnbound refuses a method with the name of a hook that it was not bound
-// to. Its signature is wrong, and it would otherwise silently never run.
-func checkUnbound(hooks, owner reflect.Value) (err error) {
-	for field, hook := range hooks.Fields() {
-		if field.Anonymous {
-			err = errors.Join(err, checkUnbound(hook, owner))
-		} else if hook.IsNil() && owner.MethodByName(field.Name).IsValid() {
-			err = errors.Join(err, fmt.Errorf("%v.%s is a %v, but that hook must be a %v",
-				owner.Type(), field.Name, owner.MethodByName(field.Name).Type(), field.Type))
+// checkMethods refuses a method that is meant as a hook and would silently never run:
+// one with a hook's name and another signature, or one that only resembles a hook.
+func checkMethods(hooks, owner reflect.Value) (err error) {
+	var names []string
+	hookTypes := map[reflect.Type]bool{}
+	for _, field := range reflect.VisibleFields(hooks.Type()) {
+		if field.Type.Kind() != reflect.Func {
+			continue
+		}
+		names = append(names, field.Name)
+		for argument := range field.Type.Ins() {
+			hookTypes[argument], hookTypes[argument.Elem()] = true, true
+		}
+		if method := owner.MethodByName(field.Name); method.IsValid() && hooks.FieldByIndex(field.Index).IsNil() {
+			err = errors.Join(err, fmt.Errorf("%v.%s is a %v, but that hook must be a %v", owner.Type(), field.Name, method.Type(), field.Type))
+		}
+	}
+	hookTypes[reflect.TypeFor[bt.Status]()] = true
+	for method := range owner.Type().Methods() {
+		if !strings.HasPrefix(method.Name, "On") || slices.Contains(names, method.Name) {
+			continue
+		}
+		signature := slices.AppendSeq(slices.Collect(method.Type.Ins()), method.Type.Outs())
+		if closest, ok := diag.Suggest(method.Name, names); ok {
+			err = errors.Join(err, fmt.Errorf("%v.%s is not a hook: did you mean %s?", owner.Type(), method.Name, closest))
+		} else if len(signature) == 1 || slices.ContainsFunc(signature, func(t reflect.Type) bool { return hookTypes[t] }) {
+			err = errors.Join(err, fmt.Errorf("%v.%s is not a hook, and would never be called: the hooks are %s",
+				owner.Type(), method.Name, strings.Join(names, ", ")))
 		}
 	}
 	return err
@@ -146,7 +179,7 @@ func fromStruct[Hooks, H any, Set hookSet[Hooks]](construct func(*bt.Node) (H, e
 	sample := reflect.New(reflect.TypeFor[H]().Elem()).Interface()
 	var bound Hooks
 	Set(&bound).bind(sample)
-	if err := checkUnbound(reflect.ValueOf(bound), reflect.ValueOf(sample)); err != nil {
+	if err := checkMethods(reflect.ValueOf(bound), reflect.ValueOf(sample)); err != nil {
 		return nil, nil, err
 	}
 	return ports, func(n *bt.Node) (hooks Hooks, err error) {

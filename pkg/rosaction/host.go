@@ -41,6 +41,18 @@ func (h *Host) UsesTF() bool {
 // SetInterrupt names the condition under which Await gives up at once: the tree is about to be halted.
 func (h *Host) SetInterrupt(interrupted func() bool) { h.interrupt = interrupted }
 
+// SetAbort names what ends the run when another client cancels a goal that moves the robot.
+func (h *Host) SetAbort(abort func(reason error)) { h.abortRun = abort }
+
+// GoalEnded tells what Shared made that a navigation goal has ended.
+func (h *Host) GoalEnded() {
+	for _, id := range h.made {
+		if listener, ok := h.shared[id].(interface{ GoalEnded() }); ok {
+			listener.GoalEnded()
+		}
+	}
+}
+
 // Configure replaces the Settings. Call it while no tree is loaded.
 func (h *Host) Configure(settings Settings) { h.config.Settings = settings }
 

@@ -27,9 +27,6 @@ type Config struct {
 	// OnPeriod, if set, runs after each scheduled tick but the first that leaves
 	// the tree running. It does not run after the extra ticks of wake-ups.
 	OnPeriod func()
-	// Restart, if set, is asked after each tick without a fault. If it says so, the
-	// tick's status is ignored and the run goes on from a halted and reset tree.
-	Restart func(tree *bt.Tree, status bt.Status) bool
 }
 
 // A Runner ticks one tree at a time. Only Wake may be called off the loop.
@@ -141,9 +138,6 @@ func (r *Runner) step() {
 	status, fault := r.run.Tree.Tick()
 	took := r.config.Loop.Now().Sub(began)
 	r.overruns.note(r.run.Tree, began, took)
-	if fault == nil && r.config.Restart != nil && r.config.Restart(r.run.Tree, status) {
-		status, fault = bt.Running, r.restart()
-	}
 	for _, w := range r.watchers {
 		w.Ticked()
 	}
@@ -156,13 +150,6 @@ func (r *Runner) step() {
 	default:
 		r.pace(began, took)
 	}
-}
-
-func (r *Runner) restart() error {
-	fault := r.run.Tree.Halt()
-	r.run.Tree.Reset()
-	r.woken.Store(true)
-	return fault
 }
 
 // pace accounts for a tick and arms the next. Scheduled ticks stay on the grid

@@ -27,7 +27,6 @@ type rig struct {
 
 	onTick   func(n *bt.Node) (bt.Status, error) // nil: RUNNING
 	onHalt   func()
-	restarts int // still to ask for
 	ticks    []time.Duration
 	periods  int
 	events   []string
@@ -68,7 +67,6 @@ func start(t *testing.T, body string) *rig {
 	r.Runner = runner.New(runner.Config{
 		Loop: r.loop, Period: 10 * ms, Log: zap.New(core),
 		OnPeriod: func() { r.periods++ },
-		Restart:  func(*bt.Tree, bt.Status) bool { r.restarts--; return r.restarts >= 0 },
 	})
 	r.Watch(r)
 	registry := bt.NewRegistry()
@@ -163,16 +161,6 @@ func TestPreemptionKeepsTheTreeRunning(t *testing.T) {
 	assert.Equal(t, runner.Succeeded, r.outcome(t).Verdict)
 	assert.Equal(t, []string{"started first", "ticked", "preempted", "started second", "ticked", "succeeded"}, r.events)
 	assert.Equal(t, []time.Duration{0, 3 * ms}, r.ticks)
-}
-
-func TestRestartIgnoresTheStatusWithinOneRun(t *testing.T) {
-	r := start(t, `<Work/>`)
-	r.restarts = 2
-	statuses := []bt.Status{bt.Running, bt.Success, bt.Failure}
-	r.onTick = func(*bt.Node) (bt.Status, error) { return statuses[len(r.ticks)-1], nil }
-	assert.Equal(t, runner.Failed, r.outcome(t).Verdict)
-	assert.Equal(t, []string{"started first", "halted", "ticked", "ticked", "ticked", "failed"}, r.events)
-	assert.Equal(t, []time.Duration{0, 0, 0}, r.ticks)
 }
 
 func TestFailureNamesTheDecidingNode(t *testing.T) {

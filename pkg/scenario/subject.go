@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 
+	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -121,17 +122,16 @@ func (n *navigation) close() error {
 // A solo is a tree on its own, as under the run command.
 type solo struct {
 	*trial
-	env    *rosaction.Host
-	runner *runner.Runner
-	built  *bt.Tree
+	env      *rosaction.Host
+	executor *executor.Executor
+	job      executor.Job
 }
 
 func newSolo(t *trial) (subject, error) {
 	s := &solo{trial: t}
 	s.env = rosaction.NewHost(rosaction.HostConfig{Distro: t.Distro, Connect: t.connect, Settings: t.robot.settings})
-	s.runner = runner.New(runner.Config{Loop: t.loop, Period: t.robot.settings.LoopDuration})
-	s.runner.Watch(t)
-	s.env.SetInterrupt(s.runner.Stopping)
+	s.executor = executor.New(executor.Config{Loop: t.loop, Host: s.env, Period: t.robot.settings.LoopDuration})
+	s.executor.Watch(t)
 	registry, err := t.navigatorConfig().Registry(s.env.Env)
 	if err != nil {
 		return s, err
@@ -140,42 +140,43 @@ func newSolo(t *trial) (subject, error) {
 	if err != nil {
 		return s, err
 	}
-	s.built, err = registry.Build(doc, bt.Options{
-		Blackboard: bt.NewBlackboard(), Clock: t.tested.Clock(), Wake: s.runner.Wake, DefaultFormat: navigator.DefaultFormat(t.Distro),
+	s.job.Tree, err = s.executor.Build(registry, doc, bt.Options{
+		Blackboard: bt.NewBlackboard(), Clock: t.tested.Clock(), DefaultFormat: navigator.DefaultFormat(t.Distro),
 	})
 	t.loop.RunFor(0) // lets the clients find their servers
 	return s, err
 }
 
 func (s *solo) begin(*goal) error {
-	s.env.NextMission()
-	s.runner.Start(runner.Run{Tree: s.built, Goal: s.Name}, func(outcome runner.Outcome) {
-		s.env.WhenSettled(func(err error) {
-			end := ending{result: failure}
-			switch {
-			case err != nil:
-				end.reason = err.Error()
-			case outcome.Verdict == runner.Succeeded:
-				end.result = success
-			case outcome.Verdict == runner.Canceled:
-				end.result = canceled
-			}
-			s.ended(end)
-		})
-	})
+	s.job.Tree.Connected = true // a scenario may be about a server that is missing
+	s.job.Name, s.job.Done = s.Name, func(outcome runner.Outcome, err error) {
+		end := ending{result: failure}
+		switch {
+		case err != nil:
+			end.reason = err.Error()
+		case outcome.Verdict == runner.Succeeded:
+			end.result = success
+		case outcome.Verdict == runner.Canceled:
+			end.result = canceled
+		}
+		s.ended(end)
+	}
+	s.executor.Submit(&s.job)
 	return nil
 }
 
 func (s *solo) cancel() error {
-	s.runner.Stop(runner.Canceled, nil)
+	s.job.Cancel(s.executor)
 	return nil
 }
 
 func (s *solo) close() error {
-	s.runner.Stop(runner.Aborted, nil)
-	s.loop.Await(settleTime, func() bool { return !s.runner.Running() })
-	if s.built != nil {
-		s.built.Close()
+	idle := false
+	s.executor.Shut(errors.New("the scenario is over"))
+	s.executor.WhenIdle(func() { idle = true })
+	s.loop.Await(settleTime, func() bool { return idle })
+	if s.job.Tree != nil {
+		s.job.Tree.Close()
 	}
 	return s.env.Close()
 }

@@ -13,7 +13,7 @@ const (
 	actionPkg    = "pkg/rosaction"
 	goalstatePkg = "pkg/rosaction/internal/goalstate"
 	waitingPkg   = "pkg/rosaction/internal/waiting"
-	navigatorPkg = "pkg/navigator"
+	executorPkg  = "internal/executor"
 )
 
 // The numbers are those of the rules in docs/guarantees.md.
@@ -45,6 +45,6 @@ func removals() []removal {
 			if !slices.ContainsFunc(o.goals, func(g *goal) bool { return g.id == id }) { return nil }
 			return o.goals[len(o.goals)-1]`},
 		{"a cancel interrupts a tick's wait", actionPkg, "Env.interrupted", "return false"},
-		{"a preempted goal gets its result", navigatorPkg, "dispatcher.answerPreempted", ""},
+		{"a preempted goal gets its result", executorPkg, "answerPreempted", ""},
 	}
 }

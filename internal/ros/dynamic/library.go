@@ -93,6 +93,7 @@ func (l *Library) Action(name string) (rosidl.Action[Value, Value, Value], error
 		Goal:     in.part(0, "_Goal"),
 		Result:   in.part(1, "_Result"),
 		Feedback: in.part(2, "_Feedback"),
+		Codes:    msgdef.ErrorCodes(in.definition),
 		Wrappers: rosidl.WrapperHashes{
 			SendGoal:          in.info("_SendGoal").Hashes,
 			SendGoalRequest:   in.info("_SendGoal_Request").Hashes,
@@ -107,10 +108,11 @@ func (l *Library) Action(name string) (rosidl.Action[Value, Value, Value], error
 
 // loaded is an interface with its types made.
 type loaded struct {
-	name   msgdef.Name
-	distro distro.Distro
-	hashes map[string]string
-	parts  []*Type
+	definition *msgdef.Interface
+	name       msgdef.Name
+	distro     distro.Distro
+	hashes     map[string]string
+	parts      []*Type
 }
 
 func (l *Library) load(text string, kind msgdef.Kind) (*loaded, error) {
@@ -122,7 +124,7 @@ func (l *Library) load(text string, kind msgdef.Kind) (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &loaded{name: name, distro: l.distro}
+	in := &loaded{definition: definition, name: name, distro: l.distro}
 	if l.distro >= distro.Jazzy {
 		if in.hashes, err = l.definitions.Hashes(definition); err != nil {
 			return nil, err

@@ -24,7 +24,7 @@ type kind struct {
 
 func kinds() []kind {
 	return []kind{
-		{"action", []string{"inputs", "goal", "feedback", "result", "success_if", "moves_robot", "resend"},
+		{"action", []string{"inputs", "goal", "feedback", "result", "success_if", "moves_robot", "resend", "on_cancel"},
 			[]string{"server_name", "server_timeout"}, readAction},
 		{"service", []string{"inputs", "request", "response", "success_if", "within_tick"},
 			[]string{"service_name", "server_timeout"}, readService},

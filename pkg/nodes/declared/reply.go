@@ -2,9 +2,9 @@ package declared
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -56,34 +56,36 @@ func (r *receiver) onReply(message *dynamic.Value) bt.Status {
 	if r.judge.verdict(*message) == bt.Success {
 		return bt.Success
 	}
-	return r.explain(*message)
+	return r.node.Fail(rosaction.Explain(r.node.Reason(), message))
 }
 
 func (r *receiver) onAborted(result *dynamic.Value) bt.Status {
 	_ = r.ports.write(*result) // an aborted goal's lists are often empty, and the abort is the better reason
-	return r.explain(*result)
+	return bt.Failure
 }
 
-// explain fails the node, and adds the server's own account to the reason that it already has.
-func (r *receiver) explain(message dynamic.Value) bt.Status {
-	reason := r.node.Reason()
-	if code, err := message.Field(codeField); err == nil && !code.Reflect().IsZero() {
-		reason = fmt.Errorf("%w with error code %v", reason, code.Interface())
+// onCancelled gives the result that on_cancel names. With none, the cancel was the tree's own, and is a reply like any other.
+func (r *receiver) onCancelled(result bt.Status) func(*dynamic.Value) bt.Status {
+	if result == bt.Idle {
+		return r.onReply
 	}
-	for _, name := range []string{messageField, "message"} {
-		if text, err := message.Field(name); err == nil && text.Reflect().Kind() == reflect.String && !text.Reflect().IsZero() {
-			reason = fmt.Errorf("%w: %v", reason, text.Interface())
+	return func(message *dynamic.Value) bt.Status {
+		_ = r.ports.write(*message) // as for an abort
+		if result == bt.Failure {
+			return r.node.Fail(errors.New("the goal was cancelled"))
 		}
+		return result
 	}
-	return r.node.Fail(reason)
 }
 
 // onError fills the ports that tell how it went, which would otherwise still
 // tell of an earlier goal, or of no error.
 func (r *receiver) onError(cause *rosaction.Error) bt.Status {
 	codes := []string{"UNKNOWN", "-1", "65535", "255"}
-	if cause.Cause == rosaction.NotAcknowledged || cause.Cause == rosaction.StillMoving {
-		codes = slices.Insert(codes, 0, "TIMEOUT")
+	if cause.Code != 0 {
+		codes = slices.Insert(codes, 0, strconv.Itoa(int(cause.Code)))
+	} else if cause.Cause == rosaction.NotAcknowledged {
+		codes = slices.Insert(codes, 0, "TIMEOUT") // of a service
 	}
 	candidates := map[string][]string{successField: {"false"}, codeField: codes, messageField: {cause.Error()}}
 	for _, out := range r.ports {

@@ -23,7 +23,9 @@ func driveOnHeadingServer() rosaction.ActionSpec[nav2_msgs.DriveOnHeadingGoal, n
 }
 
 func assistedTeleopServer() rosaction.ActionSpec[nav2_msgs.AssistedTeleopGoal, nav2_msgs.AssistedTeleopFeedback, nav2_msgs.AssistedTeleopResult] {
-	return moving(nav2_msgs.AssistedTeleopAction(), "assisted_teleop")
+	spec := moving(nav2_msgs.AssistedTeleopAction(), "assisted_teleop")
+	spec.CancelEndsRun = false
+	return spec
 }
 
 func waitServer() rosaction.ActionSpec[nav2_msgs.WaitGoal, nav2_msgs.WaitFeedback, nav2_msgs.WaitResult] {
@@ -33,11 +35,11 @@ func waitServer() rosaction.ActionSpec[nav2_msgs.WaitGoal, nav2_msgs.WaitFeedbac
 // behaviors registers the clients of Nav2's behavior server.
 func (c catalog) behaviors() error {
 	return errors.Join(
-		registerAction(c, "Spin", "Turns the robot on the spot.", spinServer(), c.newSpin),
-		registerAction(c, "BackUp", "Drives straight back. Counts as a recovery.", backUpServer(), c.newBackUp),
-		registerAction(c, "DriveOnHeading", "Drives straight ahead.", driveOnHeadingServer(), c.newDriveOnHeading),
-		registerAction(c, "AssistedTeleop", "Lets a person drive, with help to avoid collisions.", assistedTeleopServer(), c.newAssistedTeleop),
-		registerAction(c, "Wait", "Stands still for a while. Counts as a recovery.", waitServer(), c.newWait),
+		registerAction(c, "Spin", "Turns the robot on the spot.", spinServer(), func(n *bt.Node) *spin { return &spin{node: n} }),
+		registerAction(c, "BackUp", "Drives straight back. Counts as a recovery.", backUpServer(), func(n *bt.Node) *backUp { return &backUp{node: n} }),
+		registerAction(c, "DriveOnHeading", "Drives straight ahead.", driveOnHeadingServer(), portsOnly[driveOnHeading]),
+		registerAction(c, "AssistedTeleop", "Lets a person drive, with help to avoid collisions.", assistedTeleopServer(), func(n *bt.Node) *assistedTeleop { return &assistedTeleop{node: n} }),
+		registerAction(c, "Wait", "Stands still for a while. Counts as a recovery.", waitServer(), func(n *bt.Node) *wait { return &wait{node: n} }),
 	)
 }
 
@@ -55,12 +57,9 @@ type spin struct {
 	Angle      bt.In[float64] `port:"spin_dist" default:"1.57" help:"radians to turn; positive is to the left"`
 	IsRecovery bt.In[bool]    `port:"is_recovery" default:"true" help:"count it as a recovery"`
 	manoeuvre
-	outcome[nav2_msgs.SpinResult]
-}
+	rosaction.ErrorPorts
 
-func (c catalog) newSpin(n *bt.Node) *spin {
-	return &spin{outcome: newOutcome[nav2_msgs.SpinResult](c, n,
-		errorCodes{unknown: nav2_msgs.SpinResultUnknown, timeout: nav2_msgs.SpinResultTimeout})}
+	node *bt.Node
 }
 
 func (s *spin) OnTick(goal *nav2_msgs.SpinGoal) error {
@@ -77,12 +76,9 @@ type backUp struct {
 	Distance bt.In[float64] `port:"backup_dist" default:"0.15" help:"metres to back up"`
 	Speed    bt.In[float64] `port:"backup_speed" default:"0.025" help:"metres a second"`
 	manoeuvre
-	outcome[nav2_msgs.BackUpResult]
-}
+	rosaction.ErrorPorts
 
-func (c catalog) newBackUp(n *bt.Node) *backUp {
-	return &backUp{outcome: newOutcome[nav2_msgs.BackUpResult](c, n,
-		errorCodes{unknown: nav2_msgs.BackUpResultUnknown, timeout: nav2_msgs.BackUpResultTimeout})}
+	node *bt.Node
 }
 
 func (b *backUp) OnTick(goal *nav2_msgs.BackUpGoal) error {
@@ -97,12 +93,7 @@ type driveOnHeading struct {
 	Distance bt.In[float64] `port:"dist_to_travel" default:"0.15" help:"metres to drive"`
 	Speed    bt.In[float64] `port:"speed" default:"0.025" help:"metres a second"`
 	manoeuvre
-	outcome[nav2_msgs.DriveOnHeadingResult]
-}
-
-func (c catalog) newDriveOnHeading(n *bt.Node) *driveOnHeading {
-	return &driveOnHeading{outcome: newOutcome[nav2_msgs.DriveOnHeadingResult](c, n,
-		errorCodes{unknown: nav2_msgs.DriveOnHeadingResultUnknown, timeout: nav2_msgs.DriveOnHeadingResultTimeout})}
+	rosaction.ErrorPorts
 }
 
 func (d *driveOnHeading) OnTick(goal *nav2_msgs.DriveOnHeadingGoal) error {
@@ -113,14 +104,10 @@ func (d *driveOnHeading) OnTick(goal *nav2_msgs.DriveOnHeadingGoal) error {
 type assistedTeleop struct {
 	Allowance  bt.In[float64] `port:"time_allowance" default:"10.0" help:"seconds that the person has"`
 	IsRecovery bt.In[bool]    `port:"is_recovery" default:"false" help:"count it as a recovery, and fail if it is aborted"`
-	outcome[nav2_msgs.AssistedTeleopResult]
+	rosaction.ErrorPorts
 
+	node       *bt.Node
 	isRecovery bool
-}
-
-func (c catalog) newAssistedTeleop(n *bt.Node) *assistedTeleop {
-	return &assistedTeleop{outcome: newOutcome[nav2_msgs.AssistedTeleopResult](c, n,
-		errorCodes{unknown: nav2_msgs.AssistedTeleopResultUnknown, timeout: nav2_msgs.AssistedTeleopResultTimeout})}
 }
 
 func (a *assistedTeleop) OnTick(goal *nav2_msgs.AssistedTeleopGoal) error {
@@ -132,21 +119,21 @@ func (a *assistedTeleop) OnTick(goal *nav2_msgs.AssistedTeleopGoal) error {
 }
 
 // OnAborted forgives an abort outside recoveries: running out of time is how teleoperation ends.
-func (a *assistedTeleop) OnAborted(result *nav2_msgs.AssistedTeleopResult) bt.Status {
-	if status := a.outcome.OnAborted(result); a.isRecovery {
-		return status
+func (a *assistedTeleop) OnAborted(*nav2_msgs.AssistedTeleopResult) bt.Status {
+	if a.isRecovery {
+		return bt.Failure
 	}
 	return bt.Success
 }
 
+// OnCancelled lets the tree go on: a cancel is how the person hands the robot back.
+func (*assistedTeleop) OnCancelled(*nav2_msgs.AssistedTeleopResult) bt.Status { return bt.Success }
+
 type wait struct {
 	Duration bt.In[float64] `port:"wait_duration" default:"1.0" help:"seconds to wait; the sign is ignored"`
-	outcome[nav2_msgs.WaitResult]
-}
+	rosaction.ErrorPorts
 
-func (c catalog) newWait(n *bt.Node) *wait {
-	return &wait{outcome: newOutcome[nav2_msgs.WaitResult](c, n,
-		errorCodes{unknown: nav2_msgs.WaitResultUnknown, timeout: nav2_msgs.WaitResultTimeout})}
+	node *bt.Node
 }
 
 func (w *wait) OnTick(goal *nav2_msgs.WaitGoal) error {

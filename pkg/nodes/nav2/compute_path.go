@@ -38,17 +38,18 @@ type computePathToPose struct {
 	Viapoints bt.In[[]geometry_msgs.PoseStamped] `port:"viapoints" help:"poses to pass on the way (Lyrical)"`
 	Planner   bt.In[string]                      `port:"planner_id" default:"" help:"planner plugin to use"`
 	Path      bt.Out[nav_msgs.Path]              `port:"path" help:"the plan; empty if there is none"`
-	planner[toPoseGoal, toPoseFeedback, toPoseResult]
+	planner[toPoseResult]
+
+	distro distro.Distro
 }
 
 func (c catalog) newComputePathToPose(n *bt.Node) *computePathToPose {
-	p := new(computePathToPose)
-	p.planner = newPlanner[toPoseGoal, toPoseFeedback](c, n, p,
-		errorCodes{unknown: nav2_msgs.ComputePathToPoseResultUnknown, timeout: nav2_msgs.ComputePathToPoseResultTimeout})
+	p := &computePathToPose{distro: c.distro}
+	p.node, p.withdraw = n, p.empty
 	return p
 }
 
-func (p *computePathToPose) Ask(goal *toPoseGoal) error {
+func (p *computePathToPose) OnTick(goal *toPoseGoal) error {
 	useStart, err := p.UseStart.GetOr(true)
 	goal.UseStart = false
 	if err == nil && useStart {
@@ -64,8 +65,12 @@ func (p *computePathToPose) Ask(goal *toPoseGoal) error {
 	return cmp.Or(finitePoses("start", goal.Start), finitePoses("viapoints", goal.Viapoints...))
 }
 
-func (p *computePathToPose) Answer(result *toPoseResult) { p.Path.Set(result.Path) }
-func (p *computePathToPose) Withdraw()                   { p.Path.Set(nav_msgs.Path{}) }
+func (p *computePathToPose) OnSuccess(result *toPoseResult) bt.Status {
+	p.Path.Set(result.Path)
+	return bt.Success
+}
+
+func (p *computePathToPose) empty() { p.Path.Set(nav_msgs.Path{}) }
 
 type computePathThroughPoses struct {
 	Goals       bt.In[nav_msgs.Goals]            `port:"goals" help:"poses to plan through, in order"`
@@ -73,19 +78,20 @@ type computePathThroughPoses struct {
 	Planner     bt.In[string]                    `port:"planner_id" default:"" help:"planner plugin to use"`
 	Path        bt.Out[nav_msgs.Path]            `port:"path" help:"the plan; empty if there is none"`
 	LastReached bt.Out[int]                      `port:"last_reached_index" help:"the last goal that a partial plan reaches, otherwise -1"`
-	planner[viaPosesGoal, viaPosesFeedback, viaPosesResult]
+	planner[viaPosesResult]
+
+	distro distro.Distro
 }
 
 const allGoals = int(nav2_msgs.ComputePathThroughPosesResultAllGoals)
 
 func (c catalog) newComputePathThroughPoses(n *bt.Node) *computePathThroughPoses {
-	p := new(computePathThroughPoses)
-	p.planner = newPlanner[viaPosesGoal, viaPosesFeedback](c, n, p,
-		errorCodes{unknown: nav2_msgs.ComputePathThroughPosesResultUnknown, timeout: nav2_msgs.ComputePathThroughPosesResultTimeout})
+	p := &computePathThroughPoses{distro: c.distro}
+	p.node, p.withdraw = n, p.empty
 	return p
 }
 
-func (p *computePathThroughPoses) Ask(goal *viaPosesGoal) error {
+func (p *computePathThroughPoses) OnTick(goal *viaPosesGoal) error {
 	if err := cmp.Or(required(&p.Goals, &goal.Goals), given(&p.Start, &goal.Start, &goal.UseStart),
 		optional(&p.Planner, &goal.PlannerID)); err != nil {
 		return err
@@ -94,21 +100,22 @@ func (p *computePathThroughPoses) Ask(goal *viaPosesGoal) error {
 	return cmp.Or(finitePoses("goals", goal.GoalsList...), finitePoses("start", goal.Start))
 }
 
-func (p *computePathThroughPoses) Answer(result *viaPosesResult) {
+func (p *computePathThroughPoses) OnSuccess(result *viaPosesResult) bt.Status {
 	p.Path.Set(result.Path)
 	if p.distro < distro.Lyrical {
 		p.LastReached.Set(allGoals) // older planners make no partial plans
-		return
+	} else {
+		p.LastReached.Set(int(result.LastReachedIndex))
 	}
-	p.LastReached.Set(int(result.LastReachedIndex))
+	return bt.Success
 }
 
-func (p *computePathThroughPoses) Withdraw() {
+func (p *computePathThroughPoses) empty() {
 	p.Path.Set(nav_msgs.Path{})
 	p.LastReached.Set(allGoals)
 }
 
-func (p *computePathThroughPoses) OnError(err *rosaction.Error) bt.Status {
+func (p *computePathThroughPoses) OnError(*rosaction.Error) bt.Status {
 	p.LastReached.Set(allGoals)
-	return p.planner.OnError(err)
+	return bt.Failure
 }

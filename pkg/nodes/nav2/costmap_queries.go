@@ -8,7 +8,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 const (
@@ -27,7 +26,7 @@ func (c catalog) costmapQueries() error {
 			func(n *bt.Node) *checkPoseOccupancy { return &checkPoseOccupancy{costQuery: costQuery{node: n}} }),
 		registerService(c, service("RemoveInCollisionGoals", "Drops the goals that are occupied in a costmap.", nav2_msgs.GetCostsService(), costService),
 			func(n *bt.Node) *removeInCollisionGoals {
-				return &removeInCollisionGoals{costQuery: costQuery{node: n}, env: c.env}
+				return &removeInCollisionGoals{costQuery: costQuery{node: n}}
 			}),
 	)
 }
@@ -77,13 +76,10 @@ type removeInCollisionGoals struct {
 	goalFilter
 	costQuery
 
-	env     *rosaction.Env
-	mission uint64
-	asked   nav_msgs.Goals
+	asked nav_msgs.Goals
 }
 
 func (r *removeInCollisionGoals) OnTick(request *nav2_msgs.GetCostsRequest) error {
-	r.mission = r.env.Mission()
 	if err := required(&r.Input, &r.asked); err != nil {
 		return err
 	}
@@ -95,9 +91,6 @@ func (r *removeInCollisionGoals) OnTick(request *nav2_msgs.GetCostsRequest) erro
 }
 
 func (r *removeInCollisionGoals) OnResponse(response *nav2_msgs.GetCostsResponse) bt.Status {
-	if r.mission != r.env.Mission() {
-		return bt.Running // the output would put the old goals back over the new
-	}
 	if !response.Success || len(response.Costs) != len(r.asked.Goals) {
 		r.Output.Set(r.asked)
 		return r.node.Fail(errNoCosts)

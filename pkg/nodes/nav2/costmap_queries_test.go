@@ -49,9 +49,10 @@ func TestASlowCostmapDoesNotBringBackPreemptedGoals(t *testing.T) {
 	r := newRobot(t, distro.Kilted, removeInCollision)
 	r.costmap(0).delay = 2 * moment
 	set(r, nav2.KeyGoals, goalsAt(1))
+	r.newGoal(nav2.KeyGoals)
 	r.runs(moment)
-	r.Env.NextMission()
 	set(r, nav2.KeyGoals, goalsAt(2))
+	r.newGoal(nav2.KeyGoals)
 	r.succeeds()
 	assert.Equal(t, goalsAt(2), get[nav_msgs.Goals](r, nav2.KeyGoals))
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 func (c catalog) docking() error {
 	return errors.Join(
-		registerAction(c, "DockRobot", "Drives the robot onto a dock.", moving(nav2_msgs.DockRobotAction(), "dock_robot"), c.newDockRobot),
-		registerAction(c, "UndockRobot", "Drives the robot off its dock.", moving(nav2_msgs.UndockRobotAction(), "undock_robot"), c.newUndockRobot),
+		registerAction(c, "DockRobot", "Drives the robot onto a dock.", moving(nav2_msgs.DockRobotAction(), "dock_robot"), portsOnly[dockRobot]),
+		registerAction(c, "UndockRobot", "Drives the robot off its dock.", moving(nav2_msgs.UndockRobotAction(), "undock_robot"), portsOnly[undockRobot]),
 	)
 }
 
@@ -25,12 +26,7 @@ type dockRobot struct {
 	Navigate       bt.In[bool]                      `port:"navigate_to_staging_pose" default:"true" help:"navigate to the staging pose first"`
 	Docked         bt.Out[bool]                     `port:"success" help:"whether the robot docked"`
 	Retries        bt.Out[uint16]                   `port:"num_retries" help:"how often it had to try again"`
-	outcome[nav2_msgs.DockRobotResult]
-}
-
-func (c catalog) newDockRobot(n *bt.Node) *dockRobot {
-	return &dockRobot{outcome: newOutcome[nav2_msgs.DockRobotResult](c, n,
-		errorCodes{unknown: nav2_msgs.DockRobotResultUnknown, timeout: nav2_msgs.DockRobotResultTimeout})}
+	rosaction.ErrorPorts
 }
 
 func (d *dockRobot) OnTick(goal *nav2_msgs.DockRobotGoal) error {
@@ -48,25 +44,20 @@ func (d *dockRobot) OnTick(goal *nav2_msgs.DockRobotGoal) error {
 func (d *dockRobot) OnSuccess(result *nav2_msgs.DockRobotResult) bt.Status {
 	d.Docked.Set(result.Success)
 	d.Retries.Set(result.NumRetries)
-	return d.succeed()
+	return bt.Success
 }
 
 // OnAborted leaves success false: the field defaults to true, also in a result that nobody filled.
 func (d *dockRobot) OnAborted(result *nav2_msgs.DockRobotResult) bt.Status {
 	d.Retries.Set(result.NumRetries)
-	return d.outcome.OnAborted(result)
+	return bt.Failure
 }
 
 type undockRobot struct {
 	Type     bt.In[string]  `port:"dock_type" help:"dock plugin to use, if the server did not dock the robot itself"`
 	MaxTime  bt.In[float64] `port:"max_undocking_time" default:"30.0" help:"seconds allowed for getting back to the staging pose"`
 	Undocked bt.Out[bool]   `port:"success" help:"whether the robot undocked"`
-	outcome[nav2_msgs.UndockRobotResult]
-}
-
-func (c catalog) newUndockRobot(n *bt.Node) *undockRobot {
-	return &undockRobot{outcome: newOutcome[nav2_msgs.UndockRobotResult](c, n,
-		errorCodes{unknown: nav2_msgs.UndockRobotResultUnknown, timeout: nav2_msgs.UndockRobotResultTimeout})}
+	rosaction.ErrorPorts
 }
 
 func (u *undockRobot) OnTick(goal *nav2_msgs.UndockRobotGoal) error {
@@ -76,5 +67,5 @@ func (u *undockRobot) OnTick(goal *nav2_msgs.UndockRobotGoal) error {
 
 func (u *undockRobot) OnSuccess(result *nav2_msgs.UndockRobotResult) bt.Status {
 	u.Undocked.Set(result.Success)
-	return u.succeed()
+	return bt.Success
 }

@@ -42,6 +42,7 @@ func eachDistro(t *testing.T, test func(*testing.T, distro.Distro)) {
 
 // robot is a rig with Nav2's nodes, the scripted leaves of bttest, and one tree.
 type robot struct {
+	served bool // a goal
 	*actiontest.Rig
 	t      *testing.T
 	tree   *bt.Tree
@@ -94,14 +95,20 @@ func (r *robot) saw(events ...string) {
 	require.Equal(r.t, strings.Join(events, " "), strings.Join(r.events.Take(), " "))
 }
 
-// preempt does what the navigator does for a new goal.
+// preempt does what the navigator does for a new goal, whether or not one is running.
 func (r *robot) preempt(goal pose) {
-	r.Env.NextMission()
 	set(r, nav2.KeyGoal, goal)
-	set(r, nav2.KeyPath, nav_msgs.Path{})
+	r.newGoal(nav2.KeyGoal)
 }
 
-func (r *robot) needsRestart() bool { return nav2.NeedsRestart(r.Env, r.tree, bt.Running) }
+func (r *robot) newGoal(key string) {
+	if r.served && r.tree.Root().Status() == bt.Running {
+		r.tree.Preempt(key)
+	} else {
+		r.tree.StartGoal(key)
+	}
+	r.served = true
+}
 
 func set[T any](r *robot, key string, value T) {
 	r.t.Helper()

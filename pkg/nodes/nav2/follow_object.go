@@ -14,11 +14,7 @@ func followObjectServer() rosaction.ActionSpec[nav2_msgs.FollowObjectGoal, nav2_
 }
 
 func (c catalog) followObject() error {
-	return registerAction(c, "FollowObject", "Follows a moving object at a distance.", followObjectServer(),
-		func(n *bt.Node) *followObject {
-			return &followObject{outcome: newOutcome[nav2_msgs.FollowObjectResult](c, n,
-				errorCodes{unknown: nav2_msgs.FollowObjectResultUnknown, timeout: nav2_msgs.FollowObjectResultTimeout})}
-		})
+	return registerAction(c, "FollowObject", "Follows a moving object at a distance.", followObjectServer(), portsOnly[followObject])
 }
 
 type followObject struct {
@@ -26,7 +22,7 @@ type followObject struct {
 	Frame       bt.In[string]                       `port:"tracked_frame" help:"the object's frame, instead of a topic"`
 	MaxDuration bt.In[float64]                      `port:"max_duration" default:"0.0" help:"seconds to follow for; 0 is no limit"`
 	Elapsed     bt.Out[builtin_interfaces.Duration] `port:"total_elapsed_time" help:"how long it followed"`
-	outcome[nav2_msgs.FollowObjectResult]
+	rosaction.ErrorPorts
 }
 
 func (f *followObject) OnTick(goal *nav2_msgs.FollowObjectGoal) error {
@@ -36,7 +32,7 @@ func (f *followObject) OnTick(goal *nav2_msgs.FollowObjectGoal) error {
 
 func (f *followObject) OnSuccess(result *nav2_msgs.FollowObjectResult) bt.Status {
 	f.Elapsed.Set(result.TotalElapsedTime)
-	return f.succeed()
+	return bt.Success
 }
 
 func (f *followObject) OnCancelled(result *nav2_msgs.FollowObjectResult) bt.Status {
@@ -45,5 +41,5 @@ func (f *followObject) OnCancelled(result *nav2_msgs.FollowObjectResult) bt.Stat
 
 func (f *followObject) OnAborted(result *nav2_msgs.FollowObjectResult) bt.Status {
 	f.Elapsed.Set(result.TotalElapsedTime)
-	return f.outcome.OnAborted(result)
+	return bt.Failure
 }

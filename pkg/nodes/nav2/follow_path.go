@@ -2,7 +2,6 @@ package nav2
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
@@ -22,15 +21,10 @@ func followPathServer() rosaction.ActionSpec[followGoal, followFeedback, followR
 
 func (c catalog) followPath() error {
 	return registerAction(c, "FollowPath", "Drives along a path, and switches to each new one without stopping.", followPathServer(),
-		func(n *bt.Node) *followPath {
-			return &followPath{env: c.env, outcome: newOutcome[followResult](c, n,
-				errorCodes{unknown: nav2_msgs.FollowPathResultUnknown, timeout: nav2_msgs.FollowPathResultControllerTimedOut})}
-		})
+		func(n *bt.Node) *followPath { return &followPath{node: n} })
 }
 
-// followPath updates its goal when a plugin id or the path changes. After a
-// preemption it drives on, but whatever becomes of the old path it stays
-// RUNNING until it has followed one made for the new mission.
+// followPath updates its goal when a plugin id or the path changes, and for a new navigation goal.
 type followPath struct {
 	Path            bt.In[nav_msgs.Path]               `port:"path" help:"path to follow"`
 	Controller      bt.In[string]                      `port:"controller_id" help:"controller plugin to use"`
@@ -38,36 +32,28 @@ type followPath struct {
 	ProgressChecker bt.In[string]                      `port:"progress_checker_id" help:"progress checker plugin to use (from Jazzy)"`
 	PathHandler     bt.In[string]                      `port:"path_handler_id" help:"path handler plugin to use (Lyrical)"`
 	Tracking        bt.Out[nav2_msgs.TrackingFeedback] `port:"tracking_feedback" help:"how far off the path the robot is (Lyrical)"`
-	outcome[followResult]
+	rosaction.ErrorPorts
 
-	env    *rosaction.Env
-	intake pathIntake
+	node    *bt.Node
+	version uint64 // of the path that was last read
 }
 
-func (f *followPath) Init() (err error) {
-	f.intake, err = newPathIntake(f.env, f.node)
-	return err
-}
-
-func (f *followPath) OnTick(goal *followGoal) (err error) {
-	if goal.Path, err = f.intake.take(&f.Path); err != nil {
-		return err
-	}
-	_, err = f.readPlugins(goal)
-	return err
+func (f *followPath) OnTick(goal *followGoal) error {
+	f.version = f.Path.Version()
+	_, err := f.readPlugins(goal)
+	return cmp.Or(required(&f.Path, &goal.Path), finitePoses("the path", goal.Path.Poses...), err)
 }
 
 func (f *followPath) OnWaitForResult(feedback *followFeedback, goal *followGoal) (update bool, err error) {
 	if feedback != nil {
 		f.Tracking.Set(feedback.TrackingFeedback)
 	}
-	newPath, err := f.readPath(goal)
-	if err != nil || f.intake.outdated() {
-		// Sent again now, the old path would pass for a goal of the new mission.
-		return false, err
+	if f.node.Outdated() {
+		return true, nil
 	}
-	newPlugins, err := f.readPlugins(goal)
-	return newPath || newPlugins, err
+	newPath, pathErr := f.readPath(goal)
+	newPlugins, pluginErr := f.readPlugins(goal)
+	return newPath || newPlugins, cmp.Or(pathErr, pluginErr)
 }
 
 func (f *followPath) readPlugins(goal *followGoal) (changed bool, err error) {
@@ -84,50 +70,26 @@ func pluginsOf(goal *followGoal) [4]string {
 // readPath puts a new path into goal. A planner that fails leaves an empty
 // one, and the robot carries on with what it has.
 func (f *followPath) readPath(goal *followGoal) (changed bool, err error) {
-	if f.Path.Version() == f.intake.version && !f.intake.outdated() {
+	if f.Path.Version() == f.version {
 		return false, nil
 	}
-	path, err := f.intake.take(&f.Path)
-	switch {
-	case errors.Is(err, rosaction.ErrNotYet), errors.Is(err, bt.ErrUnset):
-		return false, nil
-	case err != nil, len(path.Poses) == 0, path.Equal(&goal.Path):
+	f.version = f.Path.Version()
+	path, err := f.Path.GetOr(nav_msgs.Path{})
+	if err = cmp.Or(err, finitePoses("the path", path.Poses...)); err != nil || len(path.Poses) == 0 || path.Equal(&goal.Path) {
 		return false, err
 	}
 	goal.Path = path
 	return true, nil
 }
 
-func (f *followPath) OnSuccess(result *followResult) bt.Status {
-	return f.end(result, f.outcome.OnSuccess)
-}
+func (f *followPath) OnSuccess(*followResult) bt.Status   { return f.end(bt.Success) }
+func (f *followPath) OnAborted(*followResult) bt.Status   { return f.end(bt.Failure) }
+func (f *followPath) OnCancelled(*followResult) bt.Status { return f.end(bt.Success) }
+func (f *followPath) OnError(*rosaction.Error) bt.Status  { return f.end(bt.Failure) }
+func (f *followPath) OnHalted()                           { f.end(bt.Idle) }
 
-func (f *followPath) OnAborted(result *followResult) bt.Status {
-	return f.end(result, f.outcome.OnAborted)
-}
-
-func (f *followPath) OnCancelled(result *followResult) bt.Status {
-	return f.end(result, f.outcome.OnCancelled)
-}
-
-func (f *followPath) end(result *followResult, conclude func(*followResult) bt.Status) bt.Status {
+// end wipes the tracking error, or a bounds check that stopped the robot would never let it start again.
+func (f *followPath) end(status bt.Status) bt.Status {
 	f.Tracking.Set(nav2_msgs.TrackingFeedback{})
-	if f.intake.outdated() {
-		return bt.Running
-	}
-	return conclude(result)
+	return status
 }
-
-func (f *followPath) OnError(err *rosaction.Error) bt.Status {
-	f.Tracking.Set(nav2_msgs.TrackingFeedback{})
-	return f.outcome.OnError(err)
-}
-
-// OnHalted wipes the tracking error, or a bounds check that stopped the robot would never let it start again.
-func (f *followPath) OnHalted() {
-	f.Tracking.Set(nav2_msgs.TrackingFeedback{})
-	f.intake.waiting = false
-	f.outcome.OnHalted()
-}
-
-func (f *followPath) Reset() { f.intake.forget() }

@@ -2,7 +2,9 @@ package nav2_test
 
 import (
 	"math"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -61,13 +63,12 @@ func TestFollowPathOutputsTrackingFeedbackUntilItEnds(t *testing.T) {
 }
 
 func TestFollowPathDoesNotSendAnOutdatedPathAgainForANewPlugin(t *testing.T) {
-	r, controller := following(t, distro.Jazzy, `controller_id="{id}"`)
+	r, _, controller := driving(t, distro.Jazzy, strings.Replace(replanning, "<FollowPath", `<FollowPath controller_id="{id}"`, 1), 100*time.Millisecond)
 	r.preempt(poseAt(2))
 	set(r, "id", "Careful")
 	r.runs(moment)
 	assert.Len(t, controller.Goals, 1)
-	set(r, nav2.KeyPath, pathAlong(0, 2))
-	r.runs(moment)
+	r.runs(200 * time.Millisecond)
 	assert.Equal(t, &nav2_msgs.FollowPathGoal{Path: pathAlong(0, 2), ControllerID: "Careful"}, controller.Last().Request)
 }
 

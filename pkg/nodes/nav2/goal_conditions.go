@@ -8,7 +8,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 var errGoalUnchanged = errors.New("the goal has not changed")
@@ -19,7 +18,7 @@ func (c catalog) goalConditions() error {
 			func(n *bt.Node) (*goalUpdated, error) { return &goalUpdated{goalWatch: newGoalWatch(n), node: n}, nil }),
 		bt.RegisterCondition(c.registry, "GlobalUpdatedGoal", "Succeeds once for each new goal, wherever the tree was when it came.",
 			func(n *bt.Node) (*globalUpdatedGoal, error) {
-				return &globalUpdatedGoal{goalWatch: newGoalWatch(n), node: n, env: c.env}, nil
+				return &globalUpdatedGoal{goalWatch: newGoalWatch(n), node: n}, nil
 			}),
 		bt.RegisterCondition(c.registry, "InitialPoseReceived", "Succeeds if its port, or else the entry initial_pose_received, is true.",
 			func(n *bt.Node) (*initialPoseReceived, error) {
@@ -99,13 +98,12 @@ func (g *goalUpdated) wasWatching() bool {
 	return slices.ContainsFunc(later, func(n *bt.Node) bool { return n.Status() == bt.Running })
 }
 
-// globalUpdatedGoal takes the same goal sent again as new, because its path has been cleared.
+// globalUpdatedGoal takes the same goal sent again as new, because its path is outdated.
 type globalUpdatedGoal struct {
 	goalWatch
-	node    *bt.Node
-	env     *rosaction.Env
-	mission uint64
-	ticked  bool
+	node       *bt.Node
+	generation uint32
+	ticked     bool
 }
 
 func (g *globalUpdatedGoal) Tick() (bt.Status, error) {
@@ -113,8 +111,8 @@ func (g *globalUpdatedGoal) Tick() (bt.Status, error) {
 	if err != nil {
 		return bt.Failure, err
 	}
-	changed = changed || !g.ticked || g.mission != g.env.Mission()
-	g.ticked, g.mission = true, g.env.Mission()
+	changed = changed || !g.ticked || g.generation != g.node.Generation()
+	g.ticked, g.generation = true, g.node.Generation()
 	return verdict(g.node, changed, errGoalUnchanged)
 }
 

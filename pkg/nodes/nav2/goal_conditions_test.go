@@ -37,7 +37,7 @@ func TestGlobalUpdatedGoal(t *testing.T) {
 	r.expect("F")
 	set(r, "target", poseAt(1))
 	r.expect("SF")
-	r.Env.NextMission()
+	r.newGoal("target")
 	r.expect("SF")
 	r.tree.Reset()
 	r.expect("SF")

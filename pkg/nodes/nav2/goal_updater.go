@@ -8,6 +8,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -29,26 +30,38 @@ type goalUpdater struct {
 	node   *bt.Node
 	env    *rosaction.Env
 	distro distro.Distro
-	goal   *latest[geometry_msgs.PoseStamped]
-	goals  *latest[nav_msgs.Goals]
+	goal   *update[geometry_msgs.PoseStamped]
+	goals  *update[nav_msgs.Goals]
 }
 
 func (g *goalUpdater) Init() (err error) {
 	g.goal, err = updatesOf(g.env, geometry_msgs.PoseStampedType(), "goal_updater_topic", "goal_update")
 	if err != nil || !nav_msgs.GoalsType().Distros.Has(g.distro) {
-		g.goals = new(latest[nav_msgs.Goals])
+		g.goals = new(update[nav_msgs.Goals])
 		return err
 	}
 	g.goals, err = updatesOf(g.env, nav_msgs.GoalsType(), "goals_updater_topic", "goals_update")
 	return err
 }
 
-func updatesOf[T any](env *rosaction.Env, typ rosidl.Message[T], parameter, fallback string) (*latest[T], error) {
+// An update is the newest message on a topic of goal updates. It does not outlive a goal, or it would redirect a later one.
+type update[T any] latest[T]
+
+func (u *update[T]) GoalEnded() {
+	var none T
+	u.message = none
+}
+
+func updatesOf[T any](env *rosaction.Env, typ rosidl.Message[T], parameter, fallback string) (*update[T], error) {
 	topic, err := declare(env, parameter, fallback, "topic that GoalUpdater listens to")
 	if err != nil {
 		return nil, err
 	}
-	return latestOn(env, typ, topic, fromAnyPublisher(10))
+	return rosaction.Shared(env, topic, func(node *ros.Node) (u *update[T], err error) {
+		u = new(update[T])
+		u.Subscription, err = ros.Subscribe(node, typ, topic, fromAnyPublisher(10), func(message *T) { u.message = *message })
+		return u, err
+	})
 }
 
 func (g *goalUpdater) Tick() (bt.Status, error) {
@@ -60,11 +73,11 @@ func (g *goalUpdater) Tick() (bt.Status, error) {
 	if err := cmp.Or(given(&g.Goal, &goal, &hasGoal), given(&g.Goals, &goals, &hasGoals)); err != nil {
 		return bt.Failure, err
 	}
-	if update := &g.goal.message; g.supersedes(update.Header, goal.Header) {
-		goal, hasGoal = *update, true
+	if newer := &g.goal.message; g.supersedes(newer.Header, goal.Header) {
+		goal, hasGoal = *newer, true
 	}
-	if update := &g.goals.message; len(update.Goals) > 0 && g.supersedes(update.Header, goals.Header) {
-		goals, hasGoals = *update, true
+	if newer := &g.goals.message; len(newer.Goals) > 0 && g.supersedes(newer.Header, goals.Header) {
+		goals, hasGoals = *newer, true
 	}
 	if hasGoal {
 		g.UpdatedGoal.Set(goal)

@@ -74,11 +74,11 @@ func TestSteadyTicksDoNotAllocate(t *testing.T) {
 	set(r, nav2.KeyGoal, poseAt(5))
 	set(r, nav2.KeyGoals, goalsAt(4, 5))
 	set(r, nav2.KeyPath, pathAlong(0, 5))
+	r.tree.StartGoal(nav2.KeyGoal, nav2.KeyGoals)
 	r.runs(moment)
 	var status bt.Status
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
 		status, _ = r.tree.Tick()
-		nav2.NeedsRestart(r.Env, r.tree, status)
 	}))
 	assert.Equal(t, bt.Running, status)
 }

@@ -17,7 +17,7 @@ import (
 func TestNavigateToPose(t *testing.T) {
 	r := newRobot(t, distro.Humble, `<NavigateToPose goal="{goal}" behavior_tree="t.xml" distance_remaining="{left}"/>`)
 	navigator := actiontest.Serve(r.Rig, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose", nil)
-	set(r, nav2.KeyGoal, poseAt(4))
+	r.preempt(poseAt(4))
 	r.runs(moment)
 	assert.Equal(t, &nav2_msgs.NavigateToPoseGoal{Pose: poseAt(4), BehaviorTree: "t.xml"}, navigator.Last().Request)
 	navigator.Last().Feedback(&nav2_msgs.NavigateToPoseFeedback{DistanceRemaining: 2.5})

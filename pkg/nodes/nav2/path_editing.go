@@ -16,9 +16,7 @@ var errBothPathsEmpty = errors.New("both paths are empty")
 func (c catalog) pathEditing() error {
 	return errors.Join(
 		bt.RegisterAction(c.registry, "GetPoseFromPath", "Outputs one pose of a path.",
-			func(n *bt.Node) (*getPoseFromPath, error) {
-				return &getPoseFromPath{node: n, bridge: c.newPathBridge(n)}, nil
-			}),
+			func(n *bt.Node) (*getPoseFromPath, error) { return &getPoseFromPath{node: n}, nil }),
 		bt.RegisterAction(c.registry, "ConcatenatePaths", "Joins two paths.",
 			func(n *bt.Node) (*concatenatePaths, error) { return &concatenatePaths{node: n}, nil }),
 	)
@@ -29,8 +27,7 @@ type getPoseFromPath struct {
 	Index bt.In[int]                        `port:"index" default:"0" help:"which pose; -1 is the last"`
 	Pose  bt.Out[geometry_msgs.PoseStamped] `port:"pose" help:"that pose"`
 
-	node   *bt.Node
-	bridge pathBridge
+	node *bt.Node
 }
 
 func (g *getPoseFromPath) Tick() (bt.Status, error) {
@@ -38,9 +35,6 @@ func (g *getPoseFromPath) Tick() (bt.Status, error) {
 	var index int
 	if err := cmp.Or(required(&g.Path, &path), required(&g.Index, &index)); err != nil {
 		return unreadable(g.node, err)
-	}
-	if g.bridge.spans(path) {
-		return bt.Success, nil
 	}
 	count := len(path.Poses)
 	if index < -count || index >= count {

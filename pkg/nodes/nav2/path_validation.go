@@ -13,13 +13,14 @@ import (
 
 var (
 	errPathBlocked   = errors.New("the path is blocked")
+	errPathOutdated  = errors.New("the path leads to an earlier goal")
 	errPathUnchecked = errors.New("the planner could not check the path")
 )
 
 func (c catalog) pathValidation() error {
 	const help = "Succeeds if the planner finds no obstacle on a path."
 	common := func(n *bt.Node) pathCheck {
-		return pathCheck{node: n, bridge: c.newPathBridge(n), reportsSuccess: c.distro >= distro.Lyrical}
+		return pathCheck{node: n, reportsSuccess: c.distro >= distro.Lyrical}
 	}
 	condition := service("IsPathValid", help+" Answers within the tick.", nav2_msgs.IsPathValidService(), "is_path_valid")
 	condition.WithinTick, condition.FixedName = true, true
@@ -37,15 +38,14 @@ type pathCheck struct {
 	UnknownIsObstacle bt.In[bool]          `port:"consider_unknown_as_obstacle" default:"false" help:"unexplored space blocks the path (from Kilted)"`
 
 	node           *bt.Node
-	bridge         pathBridge
 	reportsSuccess bool
 }
 
 func (p *pathCheck) OnTick(request *nav2_msgs.IsPathValidRequest) error {
 	err := cmp.Or(required(&p.Path, &request.Path), narrow("max_cost", &p.MaxCost, &request.MaxCost),
 		required(&p.UnknownIsObstacle, &request.ConsiderUnknownAsObstacle))
-	if p.bridge.spans(request.Path) {
-		request.Path = p.bridge.last
+	if p.node.Outdated() && !p.node.AwaitsInput() {
+		return errPathOutdated // which makes the tree replan
 	}
 	if err == nil && len(request.Path.Poses) == 0 {
 		return errEmptyPath

@@ -2,6 +2,7 @@ package nav2_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,8 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
-	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/actiontest"
 )
@@ -33,26 +32,18 @@ func driving(t *testing.T, d distro.Distro, xml string, planning time.Duration) 
 	return r, planner, controller
 }
 
-// runsUnaided asserts that the tree keeps RUNNING and asks for no restart.
-func (r *robot) runsUnaided(d time.Duration) {
-	r.t.Helper()
-	r.runs(d)
-	require.False(r.t, r.needsRestart())
-}
-
 func TestAPreemptionReplansAtOnceWithoutStoppingTheRobot(t *testing.T) {
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		r, planner, controller := driving(t, d, replanning, 100*time.Millisecond)
 		r.preempt(poseAt(2))
 		r.expect("R")
 		assert.Equal(t, poseAt(2), planner.Last().Request.Goal)
-		r.runsUnaided(200 * time.Millisecond)
+		r.runs(200 * time.Millisecond)
 		assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
 		assert.Len(t, controller.Goals, 2)
 		assert.Zero(t, controller.Cancels)
 		controller.Last().Succeed(nil)
 		r.succeeds()
-		assert.False(t, nav2.NeedsRestart(r.Env, r.tree, bt.Success))
 	})
 }
 
@@ -66,12 +57,12 @@ func TestNoOutcomeOfTheOldPathEndsTheNewGoal(t *testing.T) {
 				r, _, controller := driving(t, distro.Jazzy, replanning, 100*time.Millisecond)
 				r.preempt(poseAt(2))
 				if delay > 0 {
-					r.runsUnaided(delay - time.Millisecond)
+					r.runs(delay - time.Millisecond)
 				}
 				if len(controller.Goals) == 1 {
 					end(controller)
 				}
-				r.runsUnaided(300 * time.Millisecond)
+				r.runs(300 * time.Millisecond)
 				assert.Len(t, controller.Live(), 1)
 				assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
 			})
@@ -91,7 +82,7 @@ func TestAPlanForTheOldGoalIsDiscarded(t *testing.T) {
 				r.Loop.RunFor(time.Second)
 			}
 			r.preempt(poseAt(2))
-			r.runsUnaided(300 * time.Millisecond)
+			r.runs(300 * time.Millisecond)
 			require.Len(t, controller.Goals, 1)
 			assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
 		}
@@ -108,9 +99,9 @@ func TestAnOldPathIsNotSmoothedIntoANewOne(t *testing.T) {
 	r.runs(200 * time.Millisecond)
 	r.preempt(poseAt(2))
 	finish()
-	r.runsUnaided(200 * time.Millisecond)
+	r.runs(200 * time.Millisecond)
 	finish()
-	r.runsUnaided(moment)
+	r.runs(moment)
 	require.Len(t, controller.Goals, 1)
 	assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
 }
@@ -124,47 +115,60 @@ func TestADerivedPathIsOldUntilItIsWrittenAgain(t *testing.T) {
 	r.runs(200 * time.Millisecond)
 	r.preempt(poseAt(2))
 	controller.Last().Succeed(nil)
-	r.runsUnaided(200 * time.Millisecond)
+	r.runs(200 * time.Millisecond)
 	require.Len(t, controller.Goals, 2)
 	assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
 }
 
-func TestATreeThatPlansOnceNeedsARestart(t *testing.T) {
-	r, _, controller := driving(t, distro.Jazzy, `<Sequence>`+plan+follow+`</Sequence>`, 0)
-	r.preempt(poseAt(2))
-	r.expect("RR")
-	require.True(t, r.needsRestart())
-	r.tree.Reset()
-	r.runsUnaided(4 * moment)
-	assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
+func TestATreeThatPlansOnceStopsAtOnceAndPlansAgain(t *testing.T) {
+	for _, xml := range []string{
+		`<Sequence>` + plan + follow + `</Sequence>`,
+		`<Parallel><Act plan="R"/><Sequence>` + plan + follow + `</Sequence></Parallel>`,
+		`<Sequence><SetBlackboard output_key="copy" value="{goal}"/>` + strings.Replace(replanning, "{goal}", "{copy}", 1) + `</Sequence>`,
+	} {
+		r, _, controller := driving(t, distro.Jazzy, xml, 100*time.Millisecond)
+		r.preempt(poseAt(2))
+		r.expect("R")
+		assert.Equal(t, 1, controller.Cancels)
+		r.runs(200 * time.Millisecond)
+		assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
+	}
 }
 
-func TestARestartIsNotPutOffForEverByABusyNeighbour(t *testing.T) {
-	r, _, _ := driving(t, distro.Jazzy, `<Parallel><Act plan="R"/><Sequence>`+plan+follow+`</Sequence></Parallel>`, 0)
-	r.preempt(poseAt(2))
-	r.runsUnaided(4 * time.Second)
-	r.runs(2 * time.Second)
-	assert.True(t, r.needsRestart())
-}
-
-func TestSuccessOnTheOldPlanNeedsARestart(t *testing.T) {
+func TestAnArrivalAtTheOldGoalIsNoSuccess(t *testing.T) {
 	r, _, controller := driving(t, distro.Jazzy, `<Sequence>`+plan+follow+`<Sleep msec="500"/></Sequence>`, 0)
 	controller.Last().Succeed(nil)
 	r.runs(moment)
 	r.preempt(poseAt(2))
-	r.succeeds()
-	assert.True(t, nav2.NeedsRestart(r.Env, r.tree, bt.Success))
-	assert.False(t, nav2.NeedsRestart(r.Env, r.Load(`<AlwaysSuccess/>`), bt.Success), "another tree")
+	r.runs(time.Second)
+	assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
 }
 
-func TestAPlannerWhoseGoalWasDerivedFromTheOldOneNeedsARestart(t *testing.T) {
-	r := newRobot(t, distro.Jazzy, `<ComputePathToPose goal="{derived}" path="{path}"/>`)
-	r.planner(time.Second)
-	set(r, "derived", poseAt(1))
-	r.runsUnaided(moment)
+func TestTheRobotDrivesOnAfterAFirstPlanOrACheckOfTheGoal(t *testing.T) {
+	for _, before := range []string{plan, `<Inverter><GoalReached goal="{goal}"/></Inverter>`} {
+		r := newRobot(t, distro.Jazzy, `<Sequence>`+before+replanning+`</Sequence>`)
+		r.planner(100 * time.Millisecond)
+		controller := r.controller()
+		r.moveTo(0)
+		for _, x := range []float64{1, 2} {
+			r.preempt(poseAt(x))
+			r.runs(300 * time.Millisecond)
+			assert.Equal(t, pathAlong(0, x), controller.Last().Request.Path)
+		}
+		assert.Zero(t, controller.Cancels, before)
+	}
+}
+
+func TestAFailedPlanDoesNotReplaceTheOldPath(t *testing.T) {
+	r, planner, controller := driving(t, distro.Jazzy,
+		strings.Replace(replanning, plan, `<RetryUntilSuccessful num_attempts="2">`+plan+`</RetryUntilSuccessful>`, 1), 100*time.Millisecond)
 	r.preempt(poseAt(2))
-	r.expect("R")
-	assert.True(t, r.needsRestart())
+	r.runs(moment)
+	planner.Last().Abort(nil)
+	r.runs(200 * time.Millisecond)
+	require.Len(t, controller.Goals, 2)
+	assert.Equal(t, pathAlong(0, 2), controller.Last().Request.Path)
+	assert.Zero(t, controller.Cancels)
 }
 
 func TestGoalsFasterThanThePlannerStillMoveTheRobot(t *testing.T) {
@@ -172,11 +176,10 @@ func TestGoalsFasterThanThePlannerStillMoveTheRobot(t *testing.T) {
 	r.planner(150 * time.Millisecond)
 	controller := r.controller()
 	for tick := range 300 {
-		if tick%10 == 0 && !nav2.PlanOverdue(r.Env, r.tree) {
+		if tick%10 == 0 && !r.tree.PlanOverdue() {
 			r.preempt(poseAt(float64(tick)))
 		}
 		r.expect("R")
-		require.False(t, r.needsRestart())
 	}
 	assert.GreaterOrEqual(t, len(controller.Goals), 5)
 	assert.Zero(t, controller.Cancels)
@@ -197,7 +200,7 @@ func TestALaterStageThatReadsThePathOutlastsAPreemption(t *testing.T) {
 			r.moveTo(0)
 			for _, x := range []float64{1, 2} {
 				r.preempt(poseAt(x))
-				r.runsUnaided(200 * time.Millisecond)
+				r.runs(200 * time.Millisecond)
 				assert.Equal(t, pathAlong(0, x), controller.Last().Request.Path)
 			}
 			assert.Len(t, controller.Goals, 2)
@@ -210,11 +213,12 @@ func TestAGuardChecksTheOldPathWhileTheRobotIsStillOnIt(t *testing.T) {
 	r := newRobot(t, distro.Jazzy, `<PipelineSequence><RateController hz="1">`+plan+`</RateController><IsPathValid path="{path}"/>`+follow+`</PipelineSequence>`)
 	checker := serve(r, nav2_msgs.IsPathValidService(), "is_path_valid", nav2_msgs.IsPathValidResponse{IsValid: true})
 	r.planner(100 * time.Millisecond)
-	r.controller()
+	controller := r.controller()
 	r.preempt(poseAt(1))
 	r.runs(200 * time.Millisecond)
 	r.preempt(poseAt(2))
 	checker.response.IsValid = false
-	r.fails("blocked")
+	r.runs(moment)
+	assert.Equal(t, 1, controller.Cancels, "the robot stops, but the old path does not fail the new goal")
 	assert.Equal(t, pathAlong(0, 1), checker.requests[len(checker.requests)-1].Path)
 }

@@ -38,6 +38,12 @@ func (r *recoveryNode) Tick() (bt.Status, error) {
 			r.retries = math.MaxInt
 		}
 	}
+	if r.node.Preempted() {
+		r.recoveries = 0
+		if r.recovering {
+			r.recoveries-- // the one under way is for the old goal
+		}
+	}
 	r.node.SetStatus(bt.Running)
 	for r.recoveries <= r.retries {
 		child := children[0]

@@ -3,10 +3,10 @@
 // Each node is written once, with the ports of every distribution. It works
 // wherever its ROS interface exists, and is refused at load elsewhere.
 //
-// Three rules hold throughout. An input without a value is a FAILURE that says
+// Two rules hold throughout. An input without a value is a FAILURE that says
 // so, and nothing is sent. Tree.Reset forgets all that belongs to one goal, while
 // what came from outside (a selector's choice, the battery, a pause) is kept in
-// the Env. And no goal ends on a path planned for an earlier one: see NeedsRestart.
+// the Env.
 package nav2
 
 import (

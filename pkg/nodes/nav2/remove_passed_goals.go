@@ -12,7 +12,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
-	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 var errNoPendingWaypoint = errors.New("a goal to remove has no pending entry in input_waypoint_statuses")
@@ -20,7 +19,7 @@ var errNoPendingWaypoint = errors.New("a goal to remove has no pending entry in 
 func (c catalog) removePassedGoals() error {
 	return bt.RegisterAction(c.registry, "RemovePassedGoals", "Drops the leading goals that the robot has passed since they were given, in their order, but never the last.",
 		located(c, func(n *bt.Node, robot framedLocator) *removePassedGoals {
-			return &removePassedGoals{framedLocator: robot, node: n, env: c.env}
+			return &removePassedGoals{framedLocator: robot, node: n}
 		}))
 }
 
@@ -69,16 +68,15 @@ type removePassedGoals struct {
 	framedLocator
 
 	node         *bt.Node
-	env          *rosaction.Env
 	stopWatching func()
 
 	frames trailFrames
 	trail  trail // since the last tick
 
 	// The input as of the last tick.
-	route   []geometry_msgs.PoseStamped
-	passed  int
-	mission uint64
+	route      []geometry_msgs.PoseStamped
+	passed     int
+	generation uint32
 
 	version   uint64    // of the input, when last noticed
 	writtenAt time.Time // when another node's write was noticed; zero if there was none since the last tick
@@ -141,7 +139,7 @@ func (r *removePassedGoals) Tick() (bt.Status, error) {
 		passed = min(r.countPassed(goals, radius), len(goals)-1)
 	}
 	err := r.output(nav_msgs.Goals{Header: input.Header, Goals: goals[passed:]}, goals[:passed], nav2_msgs.WaypointStatusCompleted)
-	r.route, r.passed, r.mission = goals, passed, r.env.Mission()
+	r.route, r.passed, r.generation = goals, passed, r.node.Generation()
 	r.version, r.writtenAt, r.before = r.Input.Version(), time.Time{}, 0
 	r.trail.keepLast(1)
 	return verdict(r.node, err == nil, err)
@@ -167,7 +165,7 @@ func (r *removePassedGoals) catchUp(goal std_msgs.Header) error {
 
 // countPassed returns how many of the leading goals the robot has been to, in their order.
 func (r *removePassedGoals) countPassed(goals []geometry_msgs.PoseStamped, radius float64) int {
-	if r.mission == r.env.Mission() {
+	if r.generation == r.node.Generation() {
 		passed, same := r.passedOnRoute(goals, radius)
 		// A route that was driven to its end, and then written again, is another lap.
 		if same && (passed < len(goals) || r.writtenAt.IsZero()) {

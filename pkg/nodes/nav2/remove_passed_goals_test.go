@@ -84,7 +84,7 @@ func TestRemovePassedGoalsFollowsTheRobotBetweenTicks(t *testing.T) {
 		"another node dropped one":     {[]float64{-3, 2, 9}, []float64{9}, func(r *robot) { r.drive(0, 5); rewrite(2, 9)(r) }},
 		"a second visit":               {[]float64{2, 4, 2, 9}, []float64{2, 9}, func(r *robot) { r.drive(0, 5); rewrite(2, 9)(r) }},
 		"another lap":                  {[]float64{2, 5}, []float64{2, 5}, func(r *robot) { r.drive(0, 5); rewrite(2, 5)(r) }},
-		"the same list, as a new goal": {[]float64{2, 9}, []float64{2, 9}, func(r *robot) { r.drive(0, 5); r.Env.NextMission(); rewrite(2, 9)(r) }},
+		"the same list, as a new goal": {[]float64{2, 9}, []float64{2, 9}, func(r *robot) { r.drive(0, 5); rewrite(2, 9)(r); r.newGoal(nav2.KeyGoals) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRobot(t, distro.Jazzy, `<KeepRunningUntilFailure>

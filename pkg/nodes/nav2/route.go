@@ -32,7 +32,7 @@ func (c catalog) routes() error {
 		registerAction(c, "ComputeRoute", "Finds a route on the route graph.",
 			stationary(nav2_msgs.ComputeRouteAction(), "compute_route"), c.newComputeRoute),
 		registerAction(c, "ComputeAndTrackRoute", "Finds a route on the route graph, and reports progress until the robot has covered it.",
-			trackRouteServer(), c.newComputeAndTrackRoute),
+			trackRouteServer(), func(n *bt.Node) *computeAndTrackRoute { return &computeAndTrackRoute{node: n} }),
 	)
 }
 
@@ -67,31 +67,28 @@ type computeRoute struct {
 	Route        bt.Out[nav2_msgs.Route]             `port:"route" help:"the route's nodes and edges"`
 	Path         bt.Out[nav_msgs.Path]               `port:"path" help:"the route as a dense path"`
 	PlanningTime bt.Out[builtin_interfaces.Duration] `port:"planning_time" help:"how long the search took"`
-	planner[routeGoal, routeFeedback, routeResult]
+	planner[routeResult]
 }
 
 func (c catalog) newComputeRoute(n *bt.Node) *computeRoute {
 	r := new(computeRoute)
-	r.planner = newPlanner[routeGoal, routeFeedback](c, n, r,
-		errorCodes{unknown: nav2_msgs.ComputeRouteResultUnknown, timeout: nav2_msgs.ComputeRouteResultTimeout})
+	r.node, r.withdraw = n, func() { r.OnSuccess(new(routeResult)) }
 	return r
 }
 
-func (r *computeRoute) Ask(goal *routeGoal) (err error) {
+func (r *computeRoute) OnTick(goal *routeGoal) (err error) {
 	*goal, err = r.read()
 	return err
 }
 
-func (r *computeRoute) Answer(result *routeResult) {
+func (r *computeRoute) OnSuccess(result *routeResult) bt.Status {
 	r.Route.Set(result.Route)
 	r.Path.Set(result.Path)
 	r.PlanningTime.Set(result.PlanningTime)
+	return bt.Success
 }
 
-func (r *computeRoute) Withdraw() { r.Answer(new(routeResult)) }
-
-// computeAndTrackRoute sends a new goal whenever an input in use changes, and after a
-// preemption, which empties the path that only a new goal is sure to bring back.
+// computeAndTrackRoute sends a new goal whenever an input in use changes.
 type computeAndTrackRoute struct {
 	routeEnds
 	Route       bt.Out[nav2_msgs.Route]             `port:"route" help:"the route being tracked"`
@@ -101,20 +98,13 @@ type computeAndTrackRoute struct {
 	CurrentEdge bt.Out[uint16]                      `port:"current_edge_id" help:"the edge between them"`
 	Rerouted    bt.Out[bool]                        `port:"rerouted" help:"whether the route has just changed"`
 	Duration    bt.Out[builtin_interfaces.Duration] `port:"execution_duration" help:"how long the route took"`
-	outcome[trackResult]
+	rosaction.ErrorPorts
 
-	env     *rosaction.Env
-	mission uint64
-	sent    routeGoal
-}
-
-func (c catalog) newComputeAndTrackRoute(n *bt.Node) *computeAndTrackRoute {
-	return &computeAndTrackRoute{env: c.env, outcome: newOutcome[trackResult](c, n,
-		errorCodes{unknown: nav2_msgs.ComputeAndTrackRouteResultUnknown, timeout: nav2_msgs.ComputeAndTrackRouteResultTimeout})}
+	node *bt.Node
+	sent routeGoal
 }
 
 func (t *computeAndTrackRoute) OnTick(goal *trackGoal) (err error) {
-	t.mission = t.env.Mission()
 	t.sent, err = t.read()
 	*goal = trackGoal(t.sent)
 	return err
@@ -132,7 +122,7 @@ func (t *computeAndTrackRoute) OnWaitForResult(feedback *trackFeedback, goal *tr
 
 func (t *computeAndTrackRoute) redirected() bool {
 	wanted, err := t.read()
-	return err == nil && (wanted != t.sent || t.mission != t.env.Mission())
+	return err == nil && wanted != t.sent
 }
 
 func (t *computeAndTrackRoute) report(feedback *trackFeedback) {
@@ -157,20 +147,22 @@ func (t *computeAndTrackRoute) OnSuccess(result *trackResult) bt.Status {
 		return bt.Running
 	}
 	t.finish(result.ExecutionDuration)
-	return t.succeed()
+	return bt.Success
 }
 
-func (t *computeAndTrackRoute) OnAborted(result *trackResult) bt.Status {
+func (t *computeAndTrackRoute) OnAborted(*trackResult) bt.Status {
 	t.finish(builtin_interfaces.Duration{})
-	return t.outcome.OnAborted(result)
+	return bt.Failure
 }
 
 func (t *computeAndTrackRoute) OnCancelled(*trackResult) bt.Status {
 	t.finish(builtin_interfaces.Duration{})
-	return t.succeed()
+	return bt.Success
 }
 
+// OnHalted leaves the route of a preempted goal in place, as a planner does.
 func (t *computeAndTrackRoute) OnHalted() {
-	t.finish(builtin_interfaces.Duration{})
-	t.outcome.OnHalted()
+	if !t.node.Outdated() {
+		t.finish(builtin_interfaces.Duration{})
+	}
 }

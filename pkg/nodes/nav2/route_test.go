@@ -72,8 +72,9 @@ func TestComputeAndTrackRoute(t *testing.T) {
 }
 
 func TestComputeAndTrackRouteStartsOverOnPreemptionAndEmptiesItsOutputsOnHalt(t *testing.T) {
-	r := newRobot(t, distro.Kilted, `<ComputeAndTrackRoute start_id="1" goal_id="2" path="{path}"/>`)
+	r := newRobot(t, distro.Kilted, `<ComputeAndTrackRoute use_poses="true" goal="{goal}" path="{path}"/>`)
 	server := actiontest.Serve(r.Rig, nav2_msgs.ComputeAndTrackRouteAction(), "compute_and_track_route", nil)
+	r.preempt(poseAt(1))
 	r.runs(moment)
 	r.preempt(poseAt(1))
 	r.runs(moment)

@@ -10,7 +10,7 @@ import (
 
 // moving describes the server of an action that moves the robot.
 func moving[G, F, R any](action rosidl.Action[G, F, R], server string) rosaction.ActionSpec[G, F, R] {
-	return rosaction.ActionSpec[G, F, R]{Type: action, Server: server, Repeatable: true}
+	return rosaction.ActionSpec[G, F, R]{Type: action, Server: server, Repeatable: true, CancelEndsRun: true}
 }
 
 // stationary describes the server of an action that need not wait for the robot to stop.
@@ -22,6 +22,8 @@ func registerAction[G, F, R, H any](c catalog, id, help string, spec rosaction.A
 	spec.ID, spec.Help = id, help
 	return rosaction.RegisterAction(c.registry, c.env, spec, func(n *bt.Node) (*H, error) { return construct(n), nil })
 }
+
+func portsOnly[H any](*bt.Node) *H { return new(H) }
 
 // service describes a service node. With no server, the tree must name one.
 func service[Req, Resp any](id, help string, typ rosidl.Service[Req, Resp], server string) rosaction.ServiceSpec[Req, Resp] {

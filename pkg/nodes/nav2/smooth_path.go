@@ -10,14 +10,9 @@ import (
 )
 
 func (c catalog) smoothPath() error {
-	return registerAction(c, "SmoothPath", "Smooths a path.", stationary(nav2_msgs.SmoothPathAction(), "smooth_path"),
-		func(n *bt.Node) *smoothPath {
-			return &smoothPath{env: c.env, outcome: newOutcome[nav2_msgs.SmoothPathResult](c, n,
-				errorCodes{unknown: nav2_msgs.SmoothPathResultUnknown, timeout: nav2_msgs.SmoothPathResultTimeout})}
-		})
+	return registerAction(c, "SmoothPath", "Smooths a path.", stationary(nav2_msgs.SmoothPathAction(), "smooth_path"), portsOnly[smoothPath])
 }
 
-// smoothPath never passes on a path of an earlier mission, which would then look new.
 type smoothPath struct {
 	Path            bt.In[nav_msgs.Path]  `port:"unsmoothed_path" help:"path to smooth"`
 	Smoother        bt.In[string]         `port:"smoother_id" help:"smoother plugin to use"`
@@ -26,44 +21,18 @@ type smoothPath struct {
 	Smoothed        bt.Out[nav_msgs.Path] `port:"smoothed_path" help:"the result"`
 	Took            bt.Out[float64]       `port:"smoothing_duration" help:"how long it took, in seconds"`
 	Completed       bt.Out[bool]          `port:"was_completed" help:"whether it finished within the time limit"`
-	outcome[nav2_msgs.SmoothPathResult]
-
-	env    *rosaction.Env
-	intake pathIntake
+	rosaction.ErrorPorts
 }
 
-func (s *smoothPath) Init() (err error) {
-	s.intake, err = newPathIntake(s.env, s.node)
-	return err
-}
-
-func (s *smoothPath) OnTick(goal *nav2_msgs.SmoothPathGoal) (err error) {
-	goal.Path, err = s.intake.take(&s.Path)
-	return cmp.Or(err, optional(&s.Smoother, &goal.SmootherID),
+func (s *smoothPath) OnTick(goal *nav2_msgs.SmoothPathGoal) error {
+	return cmp.Or(required(&s.Path, &goal.Path), finitePoses("the path", goal.Path.Poses...), optional(&s.Smoother, &goal.SmootherID),
 		seconds("max_smoothing_duration", &s.MaxDuration, &goal.MaxSmoothingDuration),
 		required(&s.CheckCollisions, &goal.CheckForCollisions))
 }
 
 func (s *smoothPath) OnSuccess(result *nav2_msgs.SmoothPathResult) bt.Status {
-	if s.intake.outdated() {
-		return bt.Running
-	}
 	s.Smoothed.Set(result.Path)
 	s.Took.Set(result.SmoothingDuration.Std().Seconds())
 	s.Completed.Set(result.WasCompleted)
-	return s.succeed()
+	return bt.Success
 }
-
-func (s *smoothPath) OnAborted(result *nav2_msgs.SmoothPathResult) bt.Status {
-	if s.intake.outdated() {
-		return bt.Running
-	}
-	return s.outcome.OnAborted(result)
-}
-
-func (s *smoothPath) OnHalted() {
-	s.intake.waiting = false
-	s.outcome.OnHalted()
-}
-
-func (s *smoothPath) Reset() { s.intake.forget() }

@@ -8,26 +8,25 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/pathgeom"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 func (c catalog) throttles() error {
 	return errors.Join(
 		bt.RegisterDecorator(c.registry, "RateController", "Runs its child at most hz times a second, and is RUNNING in between.",
-			func(n *bt.Node) (*rateController, error) { return &rateController{throttle: c.newThrottle(n)}, nil }),
+			func(n *bt.Node) (*rateController, error) { return &rateController{throttle: throttle{node: n}}, nil }),
 		bt.RegisterDecorator(c.registry, "DistanceController", "Runs its child each time the robot has moved a distance, and is RUNNING in between.",
 			func(n *bt.Node) (*distanceController, error) {
 				robot, err := c.newLocator()
-				return &distanceController{throttle: c.newThrottle(n), framedLocator: framedLocator{locator: robot}}, err
+				return &distanceController{throttle: throttle{node: n}, framedLocator: framedLocator{locator: robot}}, err
 			}),
 		bt.RegisterDecorator(c.registry, "SpeedController", "Runs its child more often the faster the robot goes, and is RUNNING in between.",
 			func(n *bt.Node) (*speedController, error) {
 				odometry, err := Odometry(c.env)
-				return &speedController{throttle: c.newThrottle(n), goalWatch: newGoalWatch(n), odometry: odometry}, err
+				return &speedController{throttle: throttle{node: n}, goalWatch: newGoalWatch(n), odometry: odometry}, err
 			}),
 		bt.RegisterDecorator(c.registry, "GoalUpdatedController", "Runs its child at the start and whenever the goal changes, and is RUNNING in between.",
 			func(n *bt.Node) (*goalUpdatedController, error) {
-				return &goalUpdatedController{throttle: c.newThrottle(n), goalWatch: newGoalWatch(n)}, nil
+				return &goalUpdatedController{throttle: throttle{node: n}, goalWatch: newGoalWatch(n)}, nil
 			}),
 	)
 }
@@ -35,27 +34,21 @@ func (c catalog) throttles() error {
 // A throttle is the part common to decorators that run their child now and
 // then: always on their first tick, and to its end once it has started.
 //
-// A preemption starts the child over at once. Whatever it was doing was for
-// the old goal, and its later steps must not pass that off as new.
+// A new goal starts the child over at once, or as soon as what it builds on, such as a route, has been replaced.
 type throttle struct {
 	node      *bt.Node
-	env       *rosaction.Env
-	mission   uint64
 	owed      bool // the child is to run, whatever the decorator's own rule says
 	preempted bool
 }
 
-func (c catalog) newThrottle(n *bt.Node) throttle { return throttle{node: n, env: c.env} }
-
 // begin opens a tick, and reports whether the decorator is starting afresh.
 func (t *throttle) begin() (afresh bool) {
-	idle, mission := t.node.Status() == bt.Idle, t.env.Mission()
-	afresh = idle || mission != t.mission
-	if afresh {
-		t.mission, t.owed, t.preempted = mission, true, !idle
+	preempted := t.node.Preempted()
+	if afresh = preempted || t.node.Status() == bt.Idle; afresh {
+		t.owed, t.preempted = true, preempted
 	}
-	if afresh && !idle {
-		t.node.ResetChildren()
+	if preempted {
+		t.node.DropWork()
 	}
 	t.node.SetStatus(bt.Running)
 	return afresh
@@ -63,7 +56,7 @@ func (t *throttle) begin() (afresh bool) {
 
 // tickIf ticks the child if it is due, owed a run or in the middle of one.
 func (t *throttle) tickIf(due bool) (bt.Status, error) {
-	if t.preempted = t.preempted && earlierStageAtWork(t.node); t.preempted {
+	if t.preempted = t.preempted && t.node.AwaitsInput(); t.preempted {
 		return bt.Running, nil
 	}
 	child := onlyChild(t.node)

@@ -2,6 +2,7 @@ package nav2_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -88,26 +89,33 @@ func TestThrottlesThatWatchTheGoal(t *testing.T) {
 	}
 }
 
-func TestEveryThrottleRunsItsChildAtOnceOnPreemption(t *testing.T) {
-	for _, decorator := range []string{"RateController", "DistanceController", "SpeedController", "GoalUpdatedController"} {
-		r := newRobot(t, distro.Jazzy, throttled(decorator, ""))
+func TestEveryThrottleReplansAtOnceOnPreemption(t *testing.T) {
+	for _, decorator := range []string{`RateController hz="0.1"`, "DistanceController", "SpeedController", "GoalUpdatedController"} {
+		r := newRobot(t, distro.Jazzy, `<PipelineSequence><`+decorator+`>`+plan+`</`+strings.Fields(decorator)[0]+`>`+follow+`</PipelineSequence>`)
+		planner, controller := r.planner(0), r.controller()
 		r.moveTo(0)
-		r.expect("RR")
-		r.saw("a.tick=S")
-		r.Env.NextMission()
-		r.expect("R")
-		r.saw("a.tick=S")
+		for range 2 { // the same goal again counts
+			r.preempt(poseAt(1))
+			r.runs(3 * moment)
+		}
+		assert.Len(t, planner.Goals, 2, decorator)
+		assert.Zero(t, controller.Cancels, decorator)
 	}
 }
 
 func TestAPreemptedStageWaitsForTheOneBeforeIt(t *testing.T) {
-	r := newRobot(t, distro.Jazzy, `<PipelineSequence>
-		<RateController hz="1"><Act name="route" plan="SRS"/></RateController>
-		<RateController hz="1"><Sync name="plan"/></RateController>
-		<Sleep msec="9999"/></PipelineSequence>`)
-	r.expect("R")
-	r.saw("route.start=S", "plan.tick=S")
-	r.Env.NextMission()
-	r.expect("RR")
-	r.saw("route.start=R", "route.running=S", "plan.tick=S")
+	r := newRobot(t, distro.Jazzy, `<PipelineSequence><RateController hz="1">`+plan+`</RateController>
+		<RateController hz="1"><Sequence><Sync name="stage"/><TruncatePath input_path="{path}" output_path="{short}" distance="0"/></Sequence></RateController>
+		<FollowPath path="{short}"/></PipelineSequence>`)
+	r.planner(100 * time.Millisecond)
+	controller := r.controller()
+	for _, x := range []float64{1, 2} {
+		r.preempt(poseAt(x))
+		r.runs(50 * time.Millisecond)
+		r.saw()
+		r.runs(100 * time.Millisecond)
+		r.saw("stage.tick=S")
+	}
+	assert.Len(t, controller.Goals, 2)
+	assert.Zero(t, controller.Cancels)
 }

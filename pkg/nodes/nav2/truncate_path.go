@@ -19,7 +19,7 @@ func (c catalog) truncation() error {
 		bt.RegisterAction(c.registry, "TruncatePathLocal", "Cuts out the stretch of a path around the robot.",
 			func(n *bt.Node) (*truncatePathLocal, error) {
 				robot, err := c.newLocator()
-				return &truncatePathLocal{locator: robot, node: n, distro: c.distro, bridge: c.newPathBridge(n)}, err
+				return &truncatePathLocal{locator: robot, node: n, distro: c.distro}, err
 			}),
 	)
 }
@@ -57,7 +57,6 @@ type truncatePathLocal struct {
 	node   *bt.Node
 	distro distro.Distro
 	cursor pathCursor
-	bridge pathBridge
 }
 
 func (t *truncatePathLocal) Tick() (bt.Status, error) {
@@ -69,9 +68,6 @@ func (t *truncatePathLocal) Tick() (bt.Status, error) {
 		return unreadable(t.node, err)
 	}
 	path := t.cursor.path.value
-	if t.bridge.spans(path) {
-		return bt.Success, nil // written again, a stretch of the old path would pass for a new one
-	}
 	centre, err := t.centre(path.Header.FrameID)
 	if err != nil {
 		return t.node.Fail(err), nil

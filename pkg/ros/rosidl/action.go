@@ -14,7 +14,11 @@ type Action[G, F, R any] struct {
 	Feedback Message[F]
 	Result   Message[R]
 	Wrappers WrapperHashes
+	Codes    ErrorCodes
 }
+
+// ErrorCodes are the constants of a result that name the failures which its server cannot report. Zero means none.
+type ErrorCodes struct{ Unknown, Timeout, GoalRejected, SendGoalFailure uint16 }
 
 // WrapperHashes holds the hashes of the types that an action implies.
 type WrapperHashes struct {

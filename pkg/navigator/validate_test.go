@@ -51,18 +51,14 @@ func TestBadGoalFailsWithAReasonAndLeavesTheRunningOneAlone(t *testing.T) {
 	}
 }
 
-func TestGoalIsTransformedFromJazzyOn(t *testing.T) {
+func TestGoalIsTransformedWhenItArrives(t *testing.T) {
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		r := active(t, d)
 		r.navigateTo(r.stamped(pose("odom", 5), 30*ms), "") // TF has yet to catch up with that stamp
 		r.loop.RunFor(60 * ms)
 		require.Len(t, r.plans, 1)
-		frame, x := "map", 105.0
-		if d == distro.Humble {
-			frame, x = "odom", 5
-		}
-		assert.Equal(t, frame, r.plans[0].Header.FrameID)
-		assert.InDelta(t, x, r.plans[0].Pose.Position.X, 1e-9)
+		assert.Equal(t, "map", r.plans[0].Header.FrameID)
+		assert.InDelta(t, 105, r.plans[0].Pose.Position.X, 1e-9)
 	})
 }
 
@@ -95,6 +91,26 @@ func TestNewTreeWaitsForALateServer(t *testing.T) {
 	serveInstantly(r.world, nav2_msgs.SpinAction(), "twirl")
 	r.loop.RunFor(10 * ms)
 	assert.Equal(t, succeeded, goal.status)
+}
+
+func TestGoalsWhoseServerIsMissingDoNotHoldUpAGoodOne(t *testing.T) {
+	r := active(t, distro.Jazzy)
+	missing := r.tree("tree.xml", `<Spin server_name="twirl"/>`)
+	first, second := r.navigate(1, missing), r.navigate(2, missing)
+	good := r.navigate(10, "")
+	r.loop.RunFor(50 * ms)
+	assert.Equal(t, 10.0, r.destination())
+	assert.Equal(t, []int8{aborted, aborted}, []int8{first.status, second.status})
+	r.arrive()
+	assert.Equal(t, succeeded, good.status)
+}
+
+func TestATreeCannotSendAGoalToItsOwnNavigator(t *testing.T) {
+	r := active(t, distro.Kilted)
+	goal := r.navigate(1, r.tree("tree.xml", `<NavigateToPose goal="{goal}" behavior_tree="tree.xml"/>`))
+	r.loop.RunFor(time.Second)
+	assert.Equal(t, aborted, goal.status)
+	assert.Contains(t, goal.result.ErrorMsg, "sent it to the navigator that runs its own tree")
 }
 
 func TestGoalWithNoPosesLeavesTheRunningOneAlone(t *testing.T) {

@@ -20,7 +20,7 @@ const errorPorts = `error_code_id="{code}" error_msg="{message}"`
 func TestAnAbortOutputsTheServersError(t *testing.T) {
 	r, controller := following(t, distro.Kilted, errorPorts)
 	controller.Last().Abort(&nav2_msgs.FollowPathResult{ErrorCode: 105, ErrorMsg: "stuck"})
-	r.fails("error 105: stuck")
+	r.fails("error code 105: stuck")
 	assert.EqualValues(t, 105, get[uint16](r, "code"))
 	assert.Equal(t, "stuck", get[string](r, "message"))
 
@@ -86,7 +86,7 @@ func assertReportsErrors[G, F, R any](t *testing.T, element string, typ rosidl.A
 		var result R
 		require.NoError(t, json.Unmarshal([]byte(`{"error_code": 42, "error_msg": "no"}`), &result))
 		aborting(r, typ, server, result)
-		r.fails("error 42: no")
+		r.fails("error code 42: no")
 		assert.EqualValues(t, 42, get[uint16](r, "code"))
 
 		set(r, nav2.KeyPath, pathAlong(0, 1))

@@ -11,15 +11,15 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
 
-// A board is a lane's blackboard, and the keys that the navigator shares with
+// A blackboard is a navigator's blackboard, and the keys that the navigator shares with
 // its trees. It outlives goals and trees, and so do the keys that users add.
-type board struct {
+type blackboard struct {
 	*bt.Blackboard
-	laneParameters
+	navigatorParameters
 	distro    distro.Distro
 	errorKeys []errorKey
 
-	// Those that feedback reads. A key that the lane does not have is never used.
+	// Those that feedback reads. A key that the navigator does not have is never used.
 	path       bt.Key[nav_msgs.Path]
 	recoveries bt.Key[int]
 	goals      bt.Key[nav_msgs.Goals]
@@ -27,25 +27,26 @@ type board struct {
 	tracked    bt.Key[nav2_msgs.TrackingFeedback]
 }
 
-func newBoard(d distro.Distro, lane laneParameters, params parameters) (*board, error) {
+func newBlackboard(d distro.Distro, navigator navigatorParameters, params parameters) (*blackboard, error) {
 	bb := bt.NewBlackboard()
-	b := &board{
-		Blackboard: bb, laneParameters: lane, distro: d, errorKeys: params.errorKeys,
-		path:       bt.KeyOf[nav_msgs.Path](bb, lane.pathKey),
+	b := &blackboard{
+		Blackboard: bb, navigatorParameters: navigator, distro: d, errorKeys: params.errorKeys,
+		path:       bt.KeyOf[nav_msgs.Path](bb, navigator.pathKey),
 		recoveries: bt.KeyOf[int](bb, nav2.KeyRecoveries),
 	}
-	if lane.action == throughPoses {
-		b.goals = bt.KeyOf[nav_msgs.Goals](bb, lane.goalKey)
+	if navigator.action == throughPoses {
+		b.goals = bt.KeyOf[nav_msgs.Goals](bb, navigator.goalKey)
 	}
-	if lane.statusesKey != "" {
-		b.statuses = bt.KeyOf[[]nav2_msgs.WaypointStatus](bb, lane.statusesKey)
+	if navigator.statusesKey != "" {
+		b.statuses = bt.KeyOf[[]nav2_msgs.WaypointStatus](bb, navigator.statusesKey)
 	}
-	if lane.trackingKey != "" {
-		b.tracked = bt.KeyOf[nav2_msgs.TrackingFeedback](bb, lane.trackingKey)
+	if navigator.trackingKey != "" {
+		b.tracked = bt.KeyOf[nav2_msgs.TrackingFeedback](bb, navigator.trackingKey)
 	}
 	return b, errors.Join(
 		// The keys get their types now, so that a tree that misuses one is refused at load, with its line.
-		b.prepare(nav_msgs.Goals{Goals: make([]geometry_msgs.PoseStamped, 1)}, nil),
+		b.writeGoal(nav_msgs.Goals{Goals: make([]geometry_msgs.PoseStamped, 1)}, nil),
+		b.path.Set(nav_msgs.Path{}),
 		bt.Set(bb, nav2.KeyInitialPoseReceived, false),
 		bt.Set(bb, "server_timeout", params.settings.ServerTimeout),
 		bt.Set(bb, "cancel_timeout", params.settings.StopTimeout()),
@@ -54,9 +55,9 @@ func newBoard(d distro.Distro, lane laneParameters, params parameters) (*board, 
 	)
 }
 
-// prepare writes a goal, and wipes what the last one left behind.
-func (b *board) prepare(goals nav_msgs.Goals, outputs []errorOutput) error {
-	errs := []error{b.path.Set(nav_msgs.Path{}), b.recoveries.Set(0)}
+// writeGoal also wipes what the last goal left behind, except its path.
+func (b *blackboard) writeGoal(goals nav_msgs.Goals, outputs []errorOutput) error {
+	errs := []error{b.recoveries.Set(0)}
 	if b.action == toPose {
 		errs = append(errs, bt.Set(b.Blackboard, b.goalKey, goals.Goals[0]))
 	} else {
@@ -81,7 +82,7 @@ func (b *board) prepare(goals nav_msgs.Goals, outputs []errorOutput) error {
 }
 
 // lowestError returns the error that ranks first: Nav2 numbers its codes by priority.
-func (b *board) lowestError() (code uint16, message string) {
+func (b *blackboard) lowestError() (code uint16, message string) {
 	for _, key := range b.errorKeys {
 		// A key that no node has written is no error.
 		if found, _ := bt.Get[uint16](b.Blackboard, key.code); found != 0 && (code == 0 || found < code) {
@@ -92,18 +93,18 @@ func (b *board) lowestError() (code uint16, message string) {
 	return code, message
 }
 
-func (b *board) recoveryCount() int { return valueOrZero(b.recoveries) }
+func (b *blackboard) recoveryCount() int { return valueOrZero(b.recoveries) }
 
-func (b *board) posesRemaining() int { return len(valueOrZero(b.goals).Goals) }
+func (b *blackboard) posesRemaining() int { return len(valueOrZero(b.goals).Goals) }
 
-func (b *board) waypoints() []nav2_msgs.WaypointStatus {
+func (b *blackboard) waypoints() []nav2_msgs.WaypointStatus {
 	if b.statusesKey == "" {
 		return nil
 	}
 	return valueOrZero(b.statuses)
 }
 
-func (b *board) tracking() nav2_msgs.TrackingFeedback {
+func (b *blackboard) tracking() nav2_msgs.TrackingFeedback {
 	if b.trackingKey == "" {
 		return nav2_msgs.TrackingFeedback{}
 	}

@@ -1,0 +1,280 @@
+// Package executor takes goals from their arrival to their one result. It awaits a tree's servers, ticks the tree,
+// preempts it, and holds the result back until the robot has stopped.
+//
+// Whatever runs trees is an adapter on it, and implements Goal. It starts no goroutine and reads only its loop's
+// clock, so it runs the same on a robot and in virtual time.
+package executor
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
+)
+
+// ErrNotYet is what Goal.Validate returns to be asked again shortly. The goal bounds that wait itself.
+var ErrNotYet = errors.New("not ready yet")
+
+var errPreempted = errors.New("a newer goal took its place")
+
+// A Goal is one request to run a tree. Its methods are called on the loop, between ticks.
+type Goal interface {
+	// Validate returns the goal's tree once the goal is fit to run. It is called until the goal starts, and must leave
+	// running, which may be nil, alone. If the two have one tree, that goes on ticking for the new goal.
+	Validate(running Goal) (*Tree, error)
+	// Describe says what watchers see of the goal, other than its tree.
+	Describe() runner.Run
+	// Write puts the goal on the blackboard, and names the keys that hold it. It preempts only if it names some.
+	Write() (keys []string, err error)
+	// CancelRequested is heeded after Executor.NoteCancel.
+	CancelRequested() bool
+	// Feedback is called once a period while the goal runs.
+	Feedback()
+	// End comes once, while the blackboard is as the goal left it. It also comes for a goal that never started.
+	End(runner.Outcome)
+	// Answer follows End when the robot has stopped, or with an error if that cannot be confirmed.
+	// It follows at once for a goal that never started, or whose tree drives on for another.
+	Answer(notStopped error)
+}
+
+// Config describes an Executor.
+type Config struct {
+	Loop   *loop.Loop
+	Log    *zap.Logger // may be nil
+	Host   *rosaction.Host
+	Period time.Duration
+	// ServerWait is how long a goal waits for the servers of a tree that has yet to find them.
+	ServerWait time.Duration
+}
+
+// An Executor runs one goal at a time.
+//
+// Goals and cancels can arrive in the middle of a tick, so Submit and NoteCancel only take note. A loop
+// task then validates the waiting goals, and only a goal that is fit to run touches the running one.
+type Executor struct {
+	config  Config
+	runner  *runner.Runner
+	task    *loop.Timer
+	unwatch func()
+	sent    map[rosidl.GoalID]*bt.Node // the live goals of the running tree's nodes
+
+	shutBy   error // why no goal is taken; nil while open
+	waiting  []*entry
+	current  *entry
+	settling int // results held back until the robot has stopped
+	onIdle   func()
+}
+
+// An entry is a goal that has not ended.
+type entry struct {
+	Goal
+	tree     *Tree     // nil until the goal is valid
+	deadline time.Time // for the tree's servers
+}
+
+// New returns an Executor that takes goals.
+func New(config Config) *Executor {
+	e := &Executor{config: config, sent: map[rosidl.GoalID]*bt.Node{}}
+	e.task = config.Loop.NewTask(e.advance)
+	e.runner = runner.New(runner.Config{Loop: config.Loop, Period: config.Period, Log: config.Log, OnPeriod: func() { e.current.Feedback() }})
+	config.Host.SetInterrupt(e.stopping)
+	config.Host.SetAbort(e.abort)
+	e.unwatch = config.Host.WatchGoals(e.noteSent)
+	return e
+}
+
+// Close lets go of the Host, which outlives the Executor.
+func (e *Executor) Close() error {
+	e.unwatch()
+	return nil
+}
+
+// Watch adds watchers for the runs to come.
+func (e *Executor) Watch(watchers ...runner.Watcher) { e.runner.Watch(watchers...) }
+
+// Submit takes a goal, which will get one End and one Answer.
+func (e *Executor) Submit(g Goal) {
+	e.waiting = append(e.waiting, &entry{Goal: g})
+	e.task.Reset(0)
+}
+
+// NoteCancel acts on a cancel request, whichever goal it was for.
+func (e *Executor) NoteCancel() {
+	if e.current != nil && e.current.CancelRequested() {
+		e.runner.Stop(runner.Canceled, nil)
+	}
+	if len(e.waiting) > 0 {
+		e.task.Reset(0)
+	}
+}
+
+// Running returns the goal that is being served and has not been asked to stop, or nil.
+func (e *Executor) Running() Goal {
+	if e.current == nil || e.stopping() {
+		return nil
+	}
+	return e.current.Goal
+}
+
+// Shut aborts every goal, and all that come until Open.
+func (e *Executor) Shut(reason error) {
+	if e.shutBy == nil {
+		e.shutBy = reason
+	}
+	e.abort(reason)
+	e.task.Reset(0)
+}
+
+// Open undoes Shut.
+func (e *Executor) Open() { e.shutBy = nil }
+
+// ShutBy returns why the Executor is shut, or nil.
+func (e *Executor) ShutBy() error { return e.shutBy }
+
+// WhenIdle calls done once every goal has its answer. Call it only while shut.
+func (e *Executor) WhenIdle(done func()) {
+	e.onIdle = done
+	e.task.Reset(0)
+}
+
+func (e *Executor) stopping() bool { return e.runner.Stopping() }
+
+func (e *Executor) abort(reason error) { e.runner.Stop(runner.Aborted, reason) }
+
+// advance starts or rejects each waiting goal that is ready. One that is not holds up no other.
+func (e *Executor) advance() {
+	e.waiting = slices.DeleteFunc(e.waiting, e.withdraw)
+	for i := 0; i < len(e.waiting) && !e.stopping(); { // the end of a stopping run calls us again
+		switch next, err := e.waiting[i], e.validate(e.waiting[i]); {
+		case errors.Is(err, ErrNotYet):
+			e.task.Reset(pollPeriod)
+			i++
+		case err != nil:
+			e.waiting = slices.Delete(e.waiting, i, i+1)
+			reject(next, runner.Aborted, err)
+		default:
+			for _, older := range e.waiting[:i] {
+				reject(older, runner.Preempted, errPreempted)
+			}
+			e.waiting, i = slices.Delete(e.waiting, 0, i), 0
+			e.acceptFirst()
+		}
+	}
+	if done := e.onIdle; done != nil && e.current == nil && e.settling == 0 {
+		e.onIdle = nil
+		done()
+	}
+}
+
+// withdraw ends a waiting goal that is no longer wanted, and reports whether it did.
+func (e *Executor) withdraw(g *entry) bool {
+	switch {
+	case g.CancelRequested():
+		reject(g, runner.Canceled, nil)
+	case e.shutBy != nil:
+		reject(g, runner.Aborted, e.shutBy)
+	default:
+		return false
+	}
+	return true
+}
+
+func reject(g Goal, verdict runner.Verdict, reason error) {
+	g.End(runner.Outcome{Verdict: verdict, Reason: reason})
+	g.Answer(nil)
+}
+
+func (e *Executor) validate(g *entry) error {
+	if err := e.checkNotOwn(g); err != nil {
+		return err
+	}
+	tree, err := g.Validate(e.Running())
+	if err != nil {
+		return err
+	}
+	if tree != g.tree {
+		g.tree, g.deadline = tree, e.config.Loop.Now().Add(e.config.ServerWait)
+	}
+	if e.current != nil && e.current.tree == tree && tree.PlanOverdue() {
+		return ErrNotYet
+	}
+	return e.checkServers(g.deadline, e.config.ServerWait, tree)
+}
+
+func (e *Executor) noteSent(event rosaction.GoalEvent) {
+	if event.Stage == rosaction.GoalSent && event.Node != nil {
+		e.sent[event.ID] = event.Node
+	} else if event.Stage.Final() {
+		delete(e.sent, event.ID)
+	}
+}
+
+// checkNotOwn refuses a goal that the running tree has sent. It would preempt that tree, which would send it again.
+func (e *Executor) checkNotOwn(g Goal) error {
+	if n := e.sent[g.Describe().GoalID]; n != nil {
+		return fmt.Errorf("%s (%s) sent it to the navigator that runs its own tree", n.ID(), n.Pos())
+	}
+	return nil
+}
+
+// acceptFirst starts the first waiting goal, or stops another tree to make way for it.
+func (e *Executor) acceptFirst() {
+	next := e.waiting[0]
+	if e.current != nil && e.current.tree != next.tree {
+		e.runner.Stop(runner.Preempted, errPreempted)
+		return
+	}
+	e.waiting = slices.Delete(e.waiting, 0, 1)
+	run := next.Describe()
+	run.Tree = next.tree.Tree
+	old := e.current
+	if e.current = next; old == nil {
+		run.Tree.Reset()
+		e.runner.Start(run, e.end)
+		e.write(run.Tree.StartGoal)
+		return
+	}
+	old.End(runner.Outcome{Verdict: runner.Preempted, Reason: errPreempted})
+	e.config.Host.GoalEnded()
+	e.runner.Preempt(run)
+	answerPreempted(old)
+	e.write(run.Tree.Preempt)
+}
+
+// answerPreempted does not wait for a stop, since the robot drives on.
+func answerPreempted(g Goal) { g.Answer(nil) }
+
+// write puts the current goal on the blackboard, ahead of its first tick.
+func (e *Executor) write(stamp func(keys ...string)) {
+	switch keys, err := e.current.Write(); {
+	case err != nil:
+		e.runner.Stop(runner.Faulted, fmt.Errorf("the goal cannot be put on the blackboard: %w", err))
+	case len(keys) > 0:
+		stamp(keys...)
+	}
+}
+
+// end holds a finished run's result back until the goals that its tree gave up have ended.
+func (e *Executor) end(outcome runner.Outcome) {
+	g := e.current
+	e.current = nil
+	g.End(outcome)
+	e.config.Host.GoalEnded()
+	e.settling++
+	e.task.Reset(0)
+	e.config.Host.WhenSettled(func(err error) {
+		e.settling--
+		if e.onIdle != nil {
+			e.task.Reset(0)
+		}
+		g.Answer(err)
+	})
+}

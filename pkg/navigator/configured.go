@@ -1,0 +1,128 @@
+package navigator
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/bt-navigator/bt_navigator/internal/executor"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+)
+
+var errInactive = errors.New("the navigator is not active")
+
+// configured is everything that configure makes and cleanup drops.
+type configured struct {
+	node       *ros.Node
+	params     parameters
+	env        *rosaction.Host
+	executor   *executor.Executor
+	robot      *robot
+	navigators []*navigator
+	watchers   Watchers
+	closers    []io.Closer
+}
+
+func configure(config Config, params parameters, env *rosaction.Host) (*configured, error) {
+	c := &configured{node: config.Node, params: params, env: env}
+	env.Configure(params.settings)
+	if err := c.build(config); err != nil {
+		return nil, errors.Join(err, c.close())
+	}
+	return c, nil
+}
+
+func (c *configured) build(config Config) error {
+	registry, err := config.registryWith(c.env.Env, c.params.extraNodes)
+	if err != nil {
+		return err
+	}
+	host := Host{Loop: c.node.Loop(), Log: c.node.Logger(), Env: c.env.Env, Node: c.node}
+	c.watchers, err = OpenWatchers(host, append([]WatcherFactory{TreeLog}, config.Watchers...))
+	if err := c.keep(c.watchers, err); err != nil {
+		return err
+	}
+	if c.robot, err = newRobot(c.node, c.env.Env); err != nil {
+		return err
+	}
+	c.executor = executor.New(executor.Config{
+		Loop: host.Loop, Log: host.Log, Host: c.env, Period: c.params.settings.LoopDuration, ServerWait: c.params.serverWait,
+	})
+	c.executor.Watch(c.watchers...)
+	c.executor.Shut(errInactive)
+	c.closers = append(c.closers, c.executor)
+	library := newLibrary(c.node, registry, config.Files, c.params, c.executor)
+	for _, params := range c.params.navigators {
+		if config.Only != "" && config.Only != params.action {
+			continue
+		}
+		if err := c.addNavigator(params, library); err != nil {
+			return fmt.Errorf("%s: %w", params.action, err)
+		}
+	}
+	return nil
+}
+
+func (c *configured) addNavigator(params navigatorParameters, library *library) error {
+	blackboard, err := newBlackboard(c.node.Distro(), params, c.params)
+	if err != nil {
+		return err
+	}
+	n := &navigator{navigatorParameters: params, blackboard: blackboard, library: library}
+	c.navigators = append(c.navigators, n)
+	if n.action == throughPoses {
+		return c.keep(serve(c, n, throughPosesAction(c.node.Distro())))
+	}
+	if err := c.keep(serve(c, n, toPoseAction())); err != nil {
+		return err
+	}
+	return c.keep(relayGoalPose(c.node))
+}
+
+func (c *configured) keep(endpoint io.Closer, err error) error {
+	if err == nil {
+		c.closers = append(c.closers, endpoint)
+	}
+	return err
+}
+
+func (c *configured) loadDefaultTrees() error {
+	var errs []error
+	for _, n := range c.navigators {
+		tree, err := n.idleTree(n.defaultTree)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("the default tree of %s does not load:\n%w", n.action, err))
+			continue
+		}
+		hold(&n.tree, tree)
+		c.watchers.TreeLoaded(n.action, tree.Tree.Tree)
+	}
+	return errors.Join(errs...)
+}
+
+// minActivationWait allows for discovery on a busy network, and for servers that
+// a launch file starts together with the navigator.
+const minActivationWait = 10 * time.Second
+
+// awaitServers waits for the servers of the default trees.
+func (c *configured) awaitServers(interrupted func() bool, done func(error)) {
+	trees := make([]*executor.Tree, len(c.navigators))
+	for i, n := range c.navigators {
+		trees[i] = n.tree.Tree
+	}
+	c.executor.AwaitServers(trees, max(c.params.serverWait, minActivationWait), interrupted, done)
+}
+
+func (c *configured) close() error {
+	for _, n := range c.navigators {
+		hold(&n.tree, nil)
+	}
+	var errs []error
+	for _, closer := range slices.Backward(c.closers) {
+		errs = append(errs, closer.Close())
+	}
+	return errors.Join(append(errs, c.env.Reset())...)
+}
