@@ -11,17 +11,12 @@ import (
 
 type grip struct {
 	Width bt.In[float64] `port:"width" help:"between the fingers, in metres"`
-	Code  bt.Out[uint16] `port:"error_code_id" help:"why the gripper gave up"`
+	rosaction.ErrorPorts
 }
 
 func (g *grip) OnTick(goal *gripper_msgs.GripGoal) (err error) {
 	goal.Width, err = g.Width.Get()
 	return err
-}
-
-func (g *grip) OnAborted(result *gripper_msgs.GripResult) bt.Status {
-	g.Code.Set(result.ErrorCode)
-	return bt.Failure
 }
 
 // Register adds the node Grip.

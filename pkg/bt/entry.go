@@ -95,8 +95,8 @@ func (e *entry) clear() {
 
 // remove drops the key.
 func (e *entry) remove() {
-	e.clear()
 	e.declared, e.writes, e.origin, e.released = nil, 0, byWrite, false
+	e.clear()
 }
 
 // restore makes e what a saved copy of it was.

@@ -1,29 +1,36 @@
 package bt
 
 import (
+	"cmp"
 	"iter"
 	"math"
+	"slices"
 )
 
 // history is what a restart needs to know of the run so far.
 type history struct {
-	atStart, afterEarlySteps savedEntries
-	firstReader              int32 // the lowest UID of the nodes that have read the goal
-	hasDecided, hasActed     bool  // on the goal
-	replaying                bool
+	atStart              map[*entry]entry
+	writes               uint64 // by nodes, before the tree acted on its goal
+	firstReader          int32  // the lowest UID of the nodes that have read the goal
+	hasDecided, hasActed bool   // on the goal
+	replaying            bool
 }
 
-type savedEntries map[*entry]entry
+// An earlyWrite is the last value that a node gave an entry before the tree acted on its goal.
+type earlyWrite struct {
+	savedEntry
+	order uint64
+}
 
 // begin opens the run of a goal that preempts none.
 func (p *provenance) begin() {
-	p.atStart, p.afterEarlySteps = savedEntries{}, savedEntries{}
+	p.atStart = map[*entry]entry{}
 	for e := range p.entries() {
 		e.writer = 0
 	}
 	p.saveHostEntries()
 	for i := range p.traces {
-		p.traces[i].early = Idle
+		p.traces[i].early, p.traces[i].earlyWrites = Idle, nil
 	}
 	p.beginPass()
 }
@@ -68,20 +75,25 @@ func (p *provenance) noteGoalRead(reader *trace) {
 	case p.hasActed:
 	case n.acts():
 		p.hasActed = true
-		p.markEarlySteps()
+		p.traces[0].markEarly()
 	case !p.hasDecided && n.Kind() != KindAction:
 		p.hasDecided = true
-		p.markEarlySteps()
+		p.traces[0].markEarly()
 	}
 }
 
-func (p *provenance) markEarlySteps() {
-	p.traces[0].markEarly()
-	for e := range p.entries() {
-		if e.writer != 0 {
-			p.afterEarlySteps[e] = e.save()
-		}
+// keepWrite saves what the node has just written, in case it turns out to be an early step.
+func (t *trace) keepWrite(e *entry) {
+	i := slices.IndexFunc(t.earlyWrites, func(w earlyWrite) bool { return w.live == e })
+	if i < 0 {
+		i, t.earlyWrites = len(t.earlyWrites), append(t.earlyWrites, earlyWrite{})
 	}
+	t.writes++
+	w := &t.earlyWrites[i]
+	box := w.state.box // reused, so that a tick allocates nothing
+	w.live, w.state, w.order = e, *e, t.writes
+	w.state.box = box
+	w.state.copyFrom(&e.datum)
 }
 
 // markEarly marks the steps at and below the node that have ended without reading the goal, and reports if it is one.
@@ -102,7 +114,7 @@ func (t *trace) markEarly() bool {
 // Nodes before that keep their memory, and so do the keys that they wrote: a guard may have latched something.
 func (p *provenance) restart() error {
 	if !p.hasDecided && !p.hasActed {
-		p.markEarlySteps()
+		p.traces[0].markEarly()
 	}
 	fault := p.tree.Halt()
 	followsGoal := func(n *Node) bool { return int(n.uid)+n.plan.size > int(p.firstReader) }
@@ -129,10 +141,13 @@ func (p *provenance) restart() error {
 // repeatResult stands in for the run of an early step.
 func (t *trace) repeatResult() Status {
 	t.replay, t.started, t.result = false, t.steps, t.early
-	for e, saved := range t.afterEarlySteps {
-		if offset := int(saved.writer - t.node.uid); offset >= 0 && offset < t.node.plan.size {
-			e.restore(&saved)
-		}
+	var writes []earlyWrite
+	for _, step := range t.within() {
+		writes = append(writes, step.earlyWrites...)
+	}
+	slices.SortFunc(writes, func(a, b earlyWrite) int { return cmp.Compare(a.order, b.order) })
+	for _, w := range writes {
+		w.live.restore(&w.state)
 	}
 	return t.early
 }

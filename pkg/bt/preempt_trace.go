@@ -13,7 +13,8 @@ type trace struct {
 	inner           Ticker
 	inputs, outputs []*entry
 	pass
-	early Status // its result, if it ended before the tree read its goal and has not run since
+	early       Status // its result, if it ended before the tree read its goal and has not run since
+	earlyWrites []earlyWrite
 }
 
 // A pass is what a node has done since the tree last started.
@@ -134,6 +135,9 @@ func (e *entry) noteWrite() {
 			p.freshened = append(p.freshened, restamp{e, e.stamp})
 		}
 		e.stamp, e.writer = p.current.stamp, p.current.node.uid
+		if !p.hasActed && e.stamp == 0 {
+			p.current.keepWrite(e)
+		}
 	}
 }
 
