@@ -22,6 +22,7 @@ type Node struct {
 	keepsResult bool  // until its parent resets it, if it is ticked again
 	failedChild int32 // the UID of the child that last failed in this run
 	uid         int32
+	run         uint64 // the tree's count of runs when this one began
 
 	reason     error
 	behavior   Behavior

@@ -13,7 +13,8 @@ func (n *Node) Tick() (Status, error) {
 		return Idle, t.fault
 	}
 	if n.status != Running {
-		n.failedChild, n.hasReason = 0, false
+		t.runs++
+		n.failedChild, n.hasReason, n.run = 0, false, t.runs
 	}
 	n.ticking = true
 	status, err := n.ticker.Tick()
@@ -91,7 +92,10 @@ func (n *Node) ResetChildren() {
 // halt interrupts the node. Whatever its own code does, its children are halted and it ends up idle.
 func (n *Node) halt() {
 	wasRunning := n.status == Running
-	if err := n.guard(n.interrupt); err != nil {
+	n.tree.halts++
+	err := n.guard(n.interrupt)
+	n.tree.halts--
+	if err != nil {
 		n.raise(err) //nolint:errcheck // Tree.Tick or Tree.Halt returns it
 	}
 	n.ResetChildren()
@@ -102,6 +106,9 @@ func (n *Node) halt() {
 		}
 	}
 }
+
+// Halting reports whether the node is ticked from within a halt, as the clean-up of a TryCatch is. It gets no other tick.
+func (n *Node) Halting() bool { return n.tree.halts > 0 }
 
 func (n *Node) interrupt() error {
 	t := n.trace

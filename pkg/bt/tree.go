@@ -23,14 +23,16 @@ func (systemClock) Now() time.Time { return time.Now() }
 
 // Tree is a built tree. It belongs to one goroutine, and its methods must not be called from its nodes or observers.
 type Tree struct {
-	fault      *Fault // on its way up, until Tick or Halt returns it
-	observers  []*observer
-	halting    bool
-	closed     bool
-	failed     bool // the last tick
-	loopBudget int
-	alarm      time.Duration // 0 if none
-	timing     timing
+	fault       *Fault // on its way up, until Tick or Halt returns it
+	observers   []*observer
+	halting     bool
+	closed      bool
+	failed      bool // the last tick
+	loopBudget  int
+	alarm       time.Duration // 0 if none
+	timing      timing
+	ticks, runs uint64 // of the tree, and of all its nodes
+	halts       int    // nodes whose Halt or OnHalted is on the stack
 
 	nodes       []*Node
 	dialect     *dialect
@@ -62,6 +64,7 @@ func (t *Tree) Tick() (status Status, err error) {
 		t.fault = nil
 	}()
 	t.failed, t.loopBudget, t.alarm, t.timing = false, loopBudget, 0, timing{}
+	t.ticks++
 	root := t.Root()
 	if status, err = root.Tick(); status.Completed() {
 		t.failed = status == Failure

@@ -1,6 +1,8 @@
 package ros
 
 import (
+	"time"
+
 	"github.com/bt-navigator/bt_navigator/internal/ros/names"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
@@ -58,6 +60,9 @@ type Subscription struct {
 	raw        RawSubscription
 	delivering bool
 	corrupt    Throttle
+
+	heard           bool
+	opened, matched time.Time // loop time; matched is when ExpectsFirst first saw a publisher
 }
 
 // Subscribe calls onMessage as each message arrives. It may keep the message.
@@ -78,14 +83,14 @@ func subscribe[T any](node *Node, typ rosidl.Message[T], topic string, qos QoS, 
 	if err != nil {
 		return nil, err
 	}
-	s, messages := &Subscription{endpoint: e}, newCodec(node, typ)
+	s, messages := &Subscription{endpoint: e, opened: node.Loop().Now()}, newCodec(node, typ)
 	s.raw, err = node.transport.Subscribe(topicOf(s.name, messages, qos), delivery, func(payload []byte) {
 		message := next()
 		if err := messages.decode(payload, message); err != nil {
 			s.corrupt.Warn(node, "Dropped a message on "+s.name, err)
 			return
 		}
-		s.delivering = true
+		s.heard, s.delivering = true, true
 		defer func() { s.delivering = false }()
 		onMessage(message)
 	})
@@ -102,4 +107,20 @@ func (s *Subscription) Drain() {
 	if s.isOpen() && !s.delivering {
 		s.raw.Drain()
 	}
+}
+
+// ExpectsFirst reports whether no message has come yet, and one is worth waiting for: the subscription
+// is younger than discovery, or it is less than wait since this method first saw a publisher.
+func (s *Subscription) ExpectsFirst(discovery, wait time.Duration) bool {
+	if s.Drain(); s.heard || !s.isOpen() {
+		return false
+	}
+	now := s.node.Loop().Now()
+	if !s.raw.HasPublishers() {
+		return now.Sub(s.opened) < discovery
+	}
+	if s.matched.IsZero() {
+		s.matched = now
+	}
+	return now.Sub(s.matched) < wait
 }

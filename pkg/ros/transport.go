@@ -65,6 +65,8 @@ type RawPublisher interface {
 type RawSubscription interface {
 	// Drain delivers the Batched messages that have arrived, before it returns.
 	Drain()
+	// HasPublishers reports whether a compatible publisher is known.
+	HasPublishers() bool
 	io.Closer
 }
 

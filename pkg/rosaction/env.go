@@ -37,6 +37,9 @@ type Env struct {
 	waiters    []*loop.Timer   // look again when goalsChanged
 	needs      map[*bt.Node]server
 	watchers   []*func(GoalEvent)
+
+	guards      map[*bt.Node]guardedTopic
+	undelivered int // calls of Deliver that have not ended
 }
 
 // Distro returns the distribution, which is zero if none was named.
@@ -66,14 +69,21 @@ func (e *Env) TF() (*tf.Listener, error) { return Shared(e, "", tf.NewListener) 
 
 func (e *Env) interrupted() bool { return e.interrupt != nil && e.interrupt() }
 
-// Await holds up the tick until done holds, timeout passes or the tree is to be
-// halted, and reports whether done held. Messages are delivered meanwhile. It
-// is only for a node whose RUNNING would make a reactive parent halt the robot.
+// maxTickWait bounds all the waits of one tick together, so that its guards are checked again within 100 ms.
+const maxTickWait = 80 * time.Millisecond
+
+// Await holds up the tick until done holds, timeout passes, the tick has taken 80 ms or the tree
+// is to be halted, and reports whether done held. Messages are delivered meanwhile.
+// It is only for a node whose RUNNING would make a reactive parent halt the robot.
 func (e *Env) Await(timeout time.Duration, done func() bool) bool {
-	if e.node != nil {
-		e.node.Loop().Await(timeout, func() bool { return done() || e.interrupted() })
-	}
+	e.wait(timeout, func() bool { return done() || e.interrupted() })
 	return done()
+}
+
+func (e *Env) wait(timeout time.Duration, done func() bool) {
+	if e.node != nil {
+		e.node.Loop().Await(min(timeout, maxTickWait-e.node.Loop().TaskTime()), done)
+	}
 }
 
 type sharedKey struct {

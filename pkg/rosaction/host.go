@@ -30,7 +30,7 @@ func NewHost(config HostConfig) *Host {
 	if config.Settings == (Settings{}) {
 		config.Settings = DefaultSettings()
 	}
-	return &Host{&Env{config: config, shared: map[sharedKey]any{}, needs: map[*bt.Node]server{}}}
+	return &Host{&Env{config: config, shared: map[sharedKey]any{}, guards: map[*bt.Node]guardedTopic{}, needs: map[*bt.Node]server{}}}
 }
 
 // UsesTF reports whether anything has called TF.

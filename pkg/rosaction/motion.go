@@ -38,7 +38,10 @@ func (h *Host) Busy() bool { return h.unstopped(false) != nil }
 
 // WhenSettled calls done once the Env is not Busy, at once if it is not now.
 // After the StopTimeout it calls done with an error instead; the cancels go on.
-func (h *Host) WhenSettled(done func(error)) { h.whenStopped(false, done) }
+// It also waits for what the tree left to Deliver.
+func (h *Host) WhenSettled(done func(error)) {
+	h.whenStopped(false, func(err error) { h.whenDelivered(func() { done(err) }) })
+}
 
 // Drain is WhenSettled for every given-up goal, moving or not. It precedes Close.
 func (h *Host) Drain(done func()) {
@@ -46,7 +49,7 @@ func (h *Host) Drain(done func()) {
 		if err != nil {
 			h.node.Logger().Warn(fmt.Sprintf("No longer waiting: %v", err))
 		}
-		done()
+		h.whenDelivered(done)
 	})
 }
 

@@ -15,8 +15,8 @@ type ServiceSpec[Req, Resp any] struct {
 	Help   string
 	Type   rosidl.Service[Req, Resp]
 	Server string // unless the service_name port names another; empty if the tree must
-	// WithinTick makes the node a condition, which holds up the tick for as long
-	// as server_timeout rather than be RUNNING.
+	// WithinTick makes the node a condition, which holds up the tick rather than be RUNNING. If the reply
+	// takes longer than Env.Await allows, a node that guards a running one repeats its last answer meanwhile.
 	WithinTick bool
 	FixedName  bool // there is no service_name port
 }
@@ -36,18 +36,41 @@ type ServiceNode[Request, Response any] struct {
 	node       *bt.Node
 	link       link[*ros.Client[Request, Response]]
 	call       *serviceCall[Request, Response] // nil between calls
+
+	polling bt.Polling
+	answer  bt.Status // of the last call while the node has guarded a running one, or Idle
+	reason  error     // for that answer
 }
 
 type serviceCall[Req, Resp any] struct {
+	client   *ros.Client[Req, Resp]
 	request  Req
 	deadline time.Time
 	forget   func() // nil until the request is sent
 	response *Resp
 	err      *Error
-	waiting  bool // inside the tick
+	awaited  bool // inside the tick
 }
 
 func (c *serviceCall[Req, Resp]) ended() bool { return c.response != nil || c.err != nil }
+
+// send sends the request once, as soon as there is a server.
+func (c *serviceCall[Req, Resp]) send(onReply func()) {
+	if c.forget != nil || c.ended() || !c.client.Ready() {
+		return
+	}
+	forget, err := c.client.Call(&c.request, func(response *Resp, err error) {
+		if c.response = response; err != nil {
+			c.err = &Error{Cause: BadReply, Err: err}
+		}
+		onReply()
+	})
+	if c.forget = forget; err != nil {
+		c.err = &Error{Cause: SendFailed, Err: err}
+	}
+}
+
+func (c *serviceCall[Req, Resp]) release() { callIfSet(c.forget) }
 
 // RegisterService is RegisterAction for a service, with the methods named in ServiceHooks.
 func RegisterService[Req, Resp, H any](r *bt.Registry, env *Env, spec ServiceSpec[Req, Resp],
@@ -108,37 +131,76 @@ func (s *ServiceNode[Request, Response]) Init() error {
 
 // OnStart has the OnTick hook fill a request, sends it and waits briefly.
 func (s *ServiceNode[Request, Response]) OnStart() (bt.Status, error) {
-	s.release()
+	if !s.polling.Guards(s.node) || s.node.Halting() {
+		if s.answer = bt.Idle; s.node.Status() != bt.Running {
+			s.release()
+		}
+	}
+	if s.call != nil {
+		return s.poll(), nil
+	}
 	call := &serviceCall[Request, Response]{request: s.typ.Request.New()}
 	err := s.link.refresh()
 	if err == nil && s.hooks.OnTick != nil {
 		err = s.hooks.OnTick(&call.request)
 	}
 	if err != nil {
+		s.answer = bt.Idle
 		return failWith(s.node, s.hooks.OnError, &Error{Cause: BadGoal, Err: err}), nil
 	}
-	s.call, call.deadline = call, s.now().Add(s.link.timeout)
+	s.call, call.client, call.deadline = call, s.link.client, s.now().Add(s.link.timeout)
 	patience := s.link.timeout
 	if !s.withinTick {
 		patience = min(patience, s.link.env.Settings().LoopDuration/2)
 	}
-	call.waiting = true
-	s.link.env.Await(patience, func() bool { s.sendOnceReady(); return call.ended() })
-	call.waiting = false
-	return s.OnRunning()
+	if s.node.Halting() {
+		return s.callWhileHalted(patience), nil
+	}
+	call.awaited = true
+	s.link.env.Await(patience, func() bool { s.sendUnlessStopping(); return call.ended() })
+	call.awaited = false
+	return s.poll(), nil
+}
+
+// callWhileHalted makes a clean-up's call, which has only this tick. If the reply is slow, the Env
+// sees the call through, and an action counts as done so that the rest of the clean-up gets its turn.
+func (s *ServiceNode[Request, Response]) callWhileHalted(patience time.Duration) bt.Status {
+	call, env := s.call, s.link.env
+	answered := func() bool { call.send(func() {}); return call.ended() }
+	if env.wait(min(patience, env.Settings().LoopDuration/2), answered); answered() {
+		return s.poll()
+	}
+	s.call = nil
+	env.Deliver(call.client.Name(), s.link.timeout, answered, call.release)
+	if s.node.Kind() == bt.KindCondition {
+		return bt.Running
+	}
+	return bt.Success
 }
 
 // OnRunning polls for the reply.
-func (s *ServiceNode[Request, Response]) OnRunning() (bt.Status, error) {
+func (s *ServiceNode[Request, Response]) OnRunning() (bt.Status, error) { return s.OnStart() }
+
+func (s *ServiceNode[Request, Response]) poll() bt.Status {
 	call := s.call
-	if call == nil {
-		return s.OnStart()
+	if call.ended() || !s.now().Before(call.deadline) {
+		s.release()
+		s.answer = s.verdict(call)
+		s.reason = s.node.Reason()
+		return s.answer
 	}
-	if !call.ended() && s.now().Before(call.deadline) {
-		s.sendOnceReady()
-		return bt.Running, nil
+	s.sendUnlessStopping()
+	switch {
+	case !s.withinTick || s.answer == bt.Idle:
+		return bt.Running
+	case s.answer == bt.Failure:
+		return s.node.Fail(s.reason)
+	default:
+		return s.answer
 	}
-	s.release()
+}
+
+func (s *ServiceNode[Request, Response]) verdict(call *serviceCall[Request, Response]) bt.Status {
 	switch {
 	case call.err != nil:
 	case call.forget == nil:
@@ -146,12 +208,12 @@ func (s *ServiceNode[Request, Response]) OnRunning() (bt.Status, error) {
 	case call.response == nil:
 		call.err = &Error{Cause: NotAcknowledged}
 	case s.hooks.OnResponse == nil:
-		return bt.Success, nil
+		return bt.Success
 	default:
-		return s.hooks.OnResponse(call.response), nil
+		return s.hooks.OnResponse(call.response)
 	}
-	call.err.Server, call.err.Timeout = s.link.client.Name(), s.link.timeout
-	return failWith(s.node, s.hooks.OnError, call.err), nil
+	call.err.Server, call.err.Timeout = call.client.Name(), s.link.timeout
+	return failWith(s.node, s.hooks.OnError, call.err)
 }
 
 // OnHalted stops waiting. A request cannot be called back.
@@ -161,7 +223,10 @@ func (s *ServiceNode[Request, Response]) OnHalted() { s.release() }
 func (s *ServiceNode[Request, Response]) Repeats() {}
 
 // Reset runs the Reset hook.
-func (s *ServiceNode[Request, Response]) Reset() { callIfSet(s.hooks.Reset) }
+func (s *ServiceNode[Request, Response]) Reset() {
+	s.release()
+	callIfSet(s.hooks.Reset)
+}
 
 // Close stops waiting and runs the Close hook.
 func (s *ServiceNode[Request, Response]) Close() {
@@ -173,27 +238,20 @@ func (s *ServiceNode[Request, Response]) Close() {
 // now is the loop's time, so that a timeout runs out even while simulated time is paused.
 func (s *ServiceNode[Request, Response]) now() time.Time { return s.link.env.node.Loop().Now() }
 
-func (s *ServiceNode[Request, Response]) sendOnceReady() {
-	call := s.call
-	if call.forget != nil || call.ended() || !s.link.client.Ready() || s.link.env.interrupted() {
-		return
-	}
-	forget, err := s.link.client.Call(&call.request, func(response *Response, err error) {
-		if call.response = response; err != nil {
-			call.err = &Error{Cause: BadReply, Err: err}
-		}
-		if !call.waiting {
-			s.node.Wake()
-		}
-	})
-	if call.forget = forget; err != nil {
-		call.err = &Error{Cause: SendFailed, Err: err}
+// sendUnlessStopping sends nothing new from a tick that a cancel has cut short.
+func (s *ServiceNode[Request, Response]) sendUnlessStopping() {
+	if call := s.call; call.forget == nil && !s.link.env.interrupted() {
+		call.send(func() {
+			if !call.awaited {
+				s.node.Wake()
+			}
+		})
 	}
 }
 
 func (s *ServiceNode[Request, Response]) release() {
-	if s.call != nil && s.call.forget != nil {
-		s.call.forget()
+	if s.call != nil {
+		s.call.release()
 	}
 	s.call = nil
 }

@@ -93,16 +93,76 @@ func TestAServiceThatStartsLateGetsTheRequest(t *testing.T) {
 
 func TestAConditionWaitsWithinTheTickUntilItIsInterrupted(t *testing.T) {
 	f := newLampFixture(t)
-	f.serveLamp(500 * time.Millisecond)
+	f.serveLamp(50 * time.Millisecond)
 	tree := f.Load(`<IsLampOn/>`)
 	require.Equal(t, bt.Success, f.Tick(tree))
 
 	began, cancelled := f.Loop.Now(), false
 	f.Host.SetInterrupt(func() bool { return cancelled })
-	f.Loop.After(100*time.Millisecond, func() { cancelled = true })
+	f.Loop.After(20*time.Millisecond, func() { cancelled = true })
 
 	assert.Equal(t, bt.Running, f.Tick(tree))
-	assert.Equal(t, 110*time.Millisecond, f.Loop.Now().Sub(began))
+	assert.Equal(t, 30*time.Millisecond, f.Loop.Now().Sub(began))
+}
+
+func TestSlowConditionsNeitherHideOtherGuardsNorHaltWhatTheyGuard(t *testing.T) {
+	f := newLampFixture(t)
+	f.serveLamp(300 * time.Millisecond)
+	require.NoError(t, bt.Set(f.Blackboard, "on", true))
+	tree := f.Load(`<ReactiveSequence>
+		<ForceSuccess><IsLampOn/></ForceSuccess>
+		<IsLampOn on="{on}"/>
+		<Sleep msec="60000" _onHalted="halted := true"/>
+	</ReactiveSequence>`)
+	sleep := tree.Root().Children()[2]
+	for range 300 {
+		began := f.Loop.Now()
+		require.Equal(t, bt.Running, f.Tick(tree))
+		require.LessOrEqual(t, f.Loop.Now().Sub(began), 100*time.Millisecond)
+	}
+	require.Equal(t, bt.Running, sleep.Status())
+	_, err := bt.Get[bool](f.Blackboard, "halted")
+	require.ErrorIs(t, err, bt.ErrUnset)
+
+	require.NoError(t, bt.Set(f.Blackboard, "on", false))
+	assert.Equal(t, bt.Failure, f.TickFor(tree, 700*time.Millisecond))
+}
+
+func TestEachRetryOfASlowConditionGetsItsOwnAnswer(t *testing.T) {
+	f := newLampFixture(t)
+	f.serveLamp(300 * time.Millisecond)
+	began := f.Loop.Now()
+	require.Equal(t, bt.Failure, f.Run(f.Load(`<RetryUntilSuccessful num_attempts="3"><IsLampOn on="false"/></RetryUntilSuccessful>`)))
+	assert.GreaterOrEqual(t, f.Loop.Now().Sub(began), 900*time.Millisecond)
+}
+
+func TestCallsFromAHaltAreAnsweredBeforeTheResult(t *testing.T) {
+	for name, test := range map[string]struct {
+		serverAfter, settles time.Duration
+		answered             int
+	}{
+		"a slow server":    {0, 200 * time.Millisecond, 2},
+		"a late server":    {300 * time.Millisecond, 500 * time.Millisecond, 2},
+		"an absent server": {time.Hour, time.Second, 0},
+	} {
+		f := newLampFixture(t)
+		tree := f.start(`<TryCatch catch_on_halt="true"><Sleep msec="60000"/><Sequence><Lamp/><Lamp/></Sequence></TryCatch>`)
+		answered, began, settled := 0, f.Loop.Now(), false
+		f.Loop.After(test.serverAfter, func() {
+			_, err := ros.Serve(f.Peer, std_srvs.SetBoolService(), "lamp", func(_ *std_srvs.SetBoolRequest, reply func(*std_srvs.SetBoolResponse)) {
+				f.Loop.After(200*time.Millisecond, func() { answered++; reply(new(std_srvs.SetBoolResponse)) })
+			})
+			require.NoError(t, err)
+		})
+		f.Host.SetInterrupt(func() bool { return true })
+		require.NoError(t, tree.Halt())
+		f.Host.WhenSettled(func(error) { settled = true })
+
+		require.True(t, f.Loop.Await(time.Minute, func() bool { return settled }), name)
+		assert.Equal(t, test.answered, answered, name)
+		assert.InDelta(t, test.settles.Seconds(), f.Loop.Now().Sub(began).Seconds(), 0.03, name)
+		assert.Zero(t, f.Graph.PendingCalls(), name)
+	}
 }
 
 func TestCancelNodeCancelsAnotherClientsGoal(t *testing.T) {

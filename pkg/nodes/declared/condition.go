@@ -11,9 +11,11 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/script"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
+
+// defaultMaxAge is how long the last word of a sensor that has died is trusted.
+const defaultMaxAge = 5 * time.Second
 
 func readCondition(e *entry) registration {
 	t, ok := e.readTopic("best_effort")
@@ -29,15 +31,18 @@ func readCondition(e *entry) registration {
 		test = e.readExpression(node, s)
 		help = fmt.Sprintf("Succeeds if %s in the latest %s.", yamlnode.Resolve(node).Value, t.typ.Name)
 	}
-	maxAge := e.duration(e.values["max_age"], 0)
-	byPace := e.values["max_age"] == nil && !t.qos.TransientLocal
+	t.anyQoS = e.values["qos"] == nil
+	maxAge, advice := e.duration(e.values["max_age"], 0), ""
+	if e.values["max_age"] == nil && !t.qos.TransientLocal {
+		maxAge, advice = defaultMaxAge, ": if the topic speaks only on a change, declare it with max_age: 0, or qos: latched if its publisher is"
+	}
 	manifest := bt.Manifest{ID: e.id, Kind: bt.KindCondition, Help: e.help(help), Ports: e.ports}
 	return func(r *bt.Registry, env *rosaction.Env) error {
 		return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
 			ports, portsErr := bindOutputs(n, s.outputs)
 			judge, err := test.bind(n)
 			topic, topicErr := topicPortOf(n, env, t, t.subscribe)
-			c := &condition{node: n, topic: topic, wait: t.wait, ports: ports, judge: judge, maxAge: maxAge, byPace: byPace}
+			c := &condition{node: n, env: env, topic: topic, wait: t.wait, ports: ports, judge: judge, maxAge: maxAge, advice: advice}
 			return bt.Sync(c), errors.Join(portsErr, err, topicErr)
 		})
 	}
@@ -70,67 +75,62 @@ func (e *entry) readArguments(message *dynamic.Type) map[string]script.Value {
 	return arguments
 }
 
-// An inbox keeps the latest message of a topic.
-type inbox struct {
-	*ros.Subscription
-	opened  opening
-	latest  *dynamic.Value
-	pace    pace  // in ROS time
-	silence error // the reason to fail with before the first message, made once
-}
-
-func (t topic) subscribe(node *ros.Node, name string) (_ *inbox, err error) {
-	box := &inbox{opened: opening{node, node.Loop().Now()}}
-	box.Subscription, err = ros.Subscribe(node, t.typ, name, t.qos, func(message *dynamic.Value) {
-		box.latest = message
-		box.pace.note(node.Clock().Now())
-	})
-	if err != nil {
-		return nil, err
-	}
-	box.silence = fmt.Errorf("no %s has arrived on %s", t.typ.Name, box.Name())
-	return box, nil
-}
-
 // A condition judges the latest message of a topic. It is RUNNING only while a
 // new subscription waits for its first message, since neither answer would be true.
 type condition struct {
 	node   *bt.Node
+	env    *rosaction.Env
 	topic  *endpoint.Port[*inbox]
 	wait   time.Duration
 	ports  outputs
 	judge  *judge
 	maxAge time.Duration // 0: any
-	byPace bool          // the topic's pace stands in for maxAge
+	advice string        // ends the reason for a stale message
+
+	polling bt.Polling
+	held    *inbox // on which the condition held at the last tick, or nil
+	seen    int    // how many messages that had by then
 }
+
+func (c *condition) Init() error {
+	if box, err := c.topic.Get(); err == nil { // else the topic's name is yet to come
+		c.env.Guard(c.node, box.Subscription, c.wait)
+	}
+	return nil
+}
+
+func (c *condition) Close() { c.env.Unguard(c.node) }
 
 func (c *condition) Tick() (bt.Status, error) {
 	box, err := c.topic.Get()
+	wasHolding := c.polling.Continues(c.node) && c.held == box
+	c.held = nil
 	switch {
 	case err != nil:
 		return c.node.Fail(err), nil
-	case box.latest == nil && box.opened.within(c.wait):
+	case box.count == 0 && box.opened.within(c.wait):
 		return bt.Running, nil
-	case box.latest == nil:
+	case box.count == 0:
 		return c.node.Fail(box.silence), nil
 	}
-	if err := c.checkAge(box); err != nil {
-		return c.node.Fail(err), nil
+	latest := box.count - 1
+	if c.maxAge != 0 && box.age(box.at(latest)) > c.maxAge {
+		return c.node.Fail(fmt.Errorf("the latest message on %s is older than %v%s", box.Name(), c.maxAge, c.advice)), nil
 	}
-	if err := c.ports.write(*box.latest); err != nil {
-		return c.node.Fail(err), nil
+	// A guard that has been holding must not miss a stop because another message came before its next tick.
+	first := latest
+	if wasHolding {
+		first = min(max(c.seen, box.oldest()), latest)
 	}
-	return c.judge.verdict(*box.latest), nil
-}
-
-func (c *condition) checkAge(box *inbox) error {
-	limit, advice := c.maxAge, ""
-	if c.byPace {
-		limit, advice = box.pace.maxAge(), ": it was periodic and has stopped (max_age sets another limit)"
+	for i := first; i <= latest; i++ {
+		message := *box.at(i).message
+		if err := c.ports.write(message); err != nil {
+			return c.node.Fail(err), nil
+		}
+		if c.judge.verdict(message) != bt.Success {
+			return bt.Failure, nil
+		}
 	}
-	// After a simulation restarts, a message from the old run lies in the future.
-	if limit == 0 || box.opened.node.Clock().Now().Sub(box.pace.last).Abs() <= limit {
-		return nil
-	}
-	return fmt.Errorf("the latest message on %s is older than %v%s", box.Name(), limit.Round(time.Millisecond), advice)
+	c.held, c.seen = box, box.count
+	return bt.Success, nil
 }

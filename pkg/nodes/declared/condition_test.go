@@ -1,7 +1,6 @@
 package declared_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/sensor_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/actiontest"
 )
 
@@ -64,33 +64,55 @@ func TestConstantsArgumentsOutputsAndAge(t *testing.T) {
 	assert.EqualError(t, lenient.Decider().Reason(), "the latest message on /battery_status is older than 2s")
 }
 
-func TestOnlyAStreamGoesStaleByItself(t *testing.T) {
-	const ms, s, never = time.Millisecond, time.Second, time.Hour
-	steady := func(gap time.Duration) []time.Duration { return slices.Repeat([]time.Duration{gap}, 10) }
+func TestAMessageIsStaleAfterFiveSeconds(t *testing.T) {
+	rig := newRig(t)
+	publish, guard, lasting := battery(t, rig), rig.Load(`<IsBatteryOK/>`), rig.Load(`<WasBatteryOK/>`)
+	publish(sensor_msgs.BatteryState{Percentage: 0.5})
+	rig.Loop.RunFor(5 * time.Second)
+	assert.Equal(t, bt.Success, rig.Tick(guard))
+	require.Equal(t, bt.Failure, rig.Tick(guard))
+	assert.ErrorContains(t, guard.Decider().Reason(), "older than 5s: if the topic speaks only on a change, declare it with max_age: 0")
+
+	rig.Loop.RunFor(time.Hour)
+	assert.Equal(t, bt.Success, rig.Tick(lasting))
+}
+
+func TestAStopThatIsPublishedOnceIsNotMissed(t *testing.T) {
+	const ms = time.Millisecond
+	// Each list has the delay of the copies in turn, or lost.
+	const lost = -1
 	for name, test := range map[string]struct {
-		node  string
-		gaps  []time.Duration // before each message
-		holds time.Duration
+		sent                 []float32
+		reliable, bestEffort []time.Duration
+		thenHolds            bool
 	}{
-		"a sensor":         {`<IsBatteryOK/>`, steady(100 * ms), 5 * s},
-		"a slow sensor":    {`<IsBatteryOK/>`, steady(5 * s), 25 * s},
-		"a lost message":   {`<IsBatteryOK/>`, append(steady(5*s), 10*s), 50 * s},
-		"after an outage":  {`<IsBatteryOK/>`, slices.Concat(steady(s), []time.Duration{never}, steady(s)), 5 * s},
-		"sent a few times": {`<IsBatteryOK/>`, steady(100 * ms)[:9], never},
-		"sent on a change": {`<IsBatteryOK/>`, slices.Repeat([]time.Duration{3 * s, 40 * s}, 10), never},
-		"max_age: 0":       {`<WasBatteryOK/>`, steady(100 * ms), never},
+		"its best-effort copy is lost":   {[]float32{0.1}, []time.Duration{30 * ms}, []time.Duration{lost}, false},
+		"an older copy comes after it":   {[]float32{0.9, 0.1}, []time.Duration{0, 0}, []time.Duration{30 * ms, lost}, false},
+		"another comes in the same tick": {[]float32{0.1, 0.9}, []time.Duration{0, 0}, []time.Duration{0, 0}, true},
 	} {
-		rig := newRig(t)
-		publish, tree := battery(t, rig), rig.Load(test.node)
-		for _, gap := range test.gaps {
-			rig.Loop.RunFor(gap)
-			publish(sensor_msgs.BatteryState{Percentage: 0.5})
-		}
-		rig.Loop.RunFor(test.holds - 100*ms)
-		assert.Equal(t, bt.Success, rig.Tick(tree), name)
-		if rig.Loop.RunFor(200 * ms); test.holds != never {
-			require.Equal(t, bt.Failure, rig.Tick(tree), name)
-			assert.ErrorContains(t, tree.Decider().Reason(), "was periodic and has stopped", name)
-		}
+		t.Run(name, func(t *testing.T) {
+			rig := newRig(t)
+			tree := rig.Load(`<ReactiveSequence><IsBatteryOK/><Sleep msec="60000"/></ReactiveSequence>`)
+			p, err := ros.NewPublisher(rig.Peer, sensor_msgs.BatteryStateType(), "battery_status", ros.QoS{Depth: 10})
+			require.NoError(t, err)
+			rig.Loop.RunFor(0)
+			require.NoError(t, p.Publish(&sensor_msgs.BatteryState{Percentage: 0.5}))
+			require.Equal(t, bt.Running, rig.TickFor(tree, time.Second))
+
+			packets := 0
+			rig.Graph.Intercept = func(inproc.Packet) []time.Duration {
+				delay := [][]time.Duration{test.reliable, test.bestEffort}[packets%2][packets/2]
+				if packets++; delay == lost {
+					return nil
+				}
+				return []time.Duration{delay}
+			}
+			for _, charge := range test.sent {
+				require.NoError(t, p.Publish(&sensor_msgs.BatteryState{Percentage: charge}))
+			}
+			assert.Equal(t, bt.Failure, rig.TickFor(tree, 100*ms))
+			rig.Loop.RunFor(100 * ms)
+			assert.Equal(t, test.thenHolds, rig.Tick(tree) == bt.Running)
+		})
 	}
 }

@@ -29,7 +29,7 @@ func readPublisher(e *entry) registration {
 		return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
 			filler, err := message.bind(n)
 			port, portErr := topicPortOf(n, env, t, t.advertise)
-			return bt.Async(&publisher{node: n, filler: filler, topic: t, port: port}), errors.Join(err, portErr)
+			return bt.Async(&publisher{node: n, filler: filler, env: env, topic: t, port: port}), errors.Join(err, portErr)
 		}, bt.Requiring(e.required...))
 	}
 }
@@ -38,7 +38,8 @@ func readPublisher(e *entry) registration {
 type outlet struct {
 	*ros.Publisher[dynamic.Value]
 	opened opening
-	heard  time.Time // when a subscriber was first seen, or zero
+	heard  time.Time       // when a subscriber was first seen, or zero
+	queued []dynamic.Value // while halted, before anyone could hear
 }
 
 // reachesSomeone reports whether a subscriber has had the time to discover us.
@@ -48,6 +49,15 @@ func (o *outlet) reachesSomeone() bool {
 		o.heard = now
 	}
 	return !o.heard.IsZero() && now.Sub(o.heard) >= matchLag
+}
+
+// flush publishes what is queued, in order.
+func (o *outlet) flush() (err error) {
+	for i := range o.queued {
+		err = errors.Join(err, o.Publish(&o.queued[i]))
+	}
+	o.queued = nil
+	return err
 }
 
 func (t topic) advertise(node *ros.Node, name string) (*outlet, error) {
@@ -60,8 +70,10 @@ func (t topic) advertise(node *ros.Node, name string) (*outlet, error) {
 
 // A publisher sends one message and succeeds. It is RUNNING only while a topic
 // that was just advertised reaches nobody, since the message would be lost.
+// In a halt it cannot wait, so it leaves the message to the Env.
 type publisher struct {
 	node   *bt.Node
+	env    *rosaction.Env
 	filler *filler
 	topic  topic
 	port   *endpoint.Port[*outlet]
@@ -73,14 +85,26 @@ func (p *publisher) OnStart() (bt.Status, error) {
 	if err := errors.Join(err, p.filler.fill(&message)); err != nil {
 		return p.node.Fail(err), nil
 	}
-	if !p.topic.qos.TransientLocal && out.opened.within(p.topic.wait) && !out.reachesSomeone() {
+	ready := p.mayPublish(out)
+	if !ready && !p.node.Halting() {
 		return bt.Running, nil
 	}
 	stamp(message, out.opened.node.Clock().Now())
-	if err := out.Publish(&message); err != nil {
+	out.queued = append(out.queued, message)
+	if !ready {
+		p.env.Deliver(out.Name(), p.topic.wait, func() bool { return p.mayPublish(out) }, func() {
+			if err := out.flush(); err != nil {
+				out.opened.node.Logger().Warn(err.Error())
+			}
+		})
+	} else if err := out.flush(); err != nil {
 		return p.node.Fail(err), nil
 	}
 	return bt.Success, nil
+}
+
+func (p *publisher) mayPublish(out *outlet) bool {
+	return p.topic.qos.TransientLocal || !out.opened.within(p.topic.wait) || out.reachesSomeone()
 }
 
 func (p *publisher) OnRunning() (bt.Status, error) { return p.OnStart() }

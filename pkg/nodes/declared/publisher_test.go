@@ -46,3 +46,21 @@ func TestALatchedMessageIsStampedAndKept(t *testing.T) {
 	assert.WithinDuration(t, sent, got.Header.Stamp.Std(), 0)
 	assert.Equal(t, geometry_msgs.Pose{Position: geometry_msgs.Point{X: 4}, Orientation: geometry_msgs.NewQuaternion()}, got.Pose)
 }
+
+func TestAMessageFromAHaltIsDeliveredBeforeTheResult(t *testing.T) {
+	rig := newRig(t)
+	var heard []string
+	_, err := ros.Subscribe(rig.Peer, std_msgs.StringType(), "speech", ros.QoS{Depth: 5}, func(m *std_msgs.String) { heard = append(heard, m.Data) })
+	require.NoError(t, err)
+	tree := rig.Load(`<TryCatch catch_on_halt="true">
+		<Sleep msec="60000"/>
+		<Sequence><Say text="brush off"/><Say text="lamp off"/></Sequence>
+	</TryCatch>`)
+	require.Equal(t, bt.Running, rig.Tick(tree))
+
+	require.NoError(t, tree.Halt())
+	var heardByThen []string
+	rig.Host.WhenSettled(func(error) { heardByThen = heard })
+	rig.Loop.RunFor(2 * time.Second)
+	assert.Equal(t, []string{"brush off", "lamp off"}, heardByThen)
+}

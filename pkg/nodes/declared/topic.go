@@ -26,6 +26,8 @@ const (
 type topic struct {
 	typ rosidl.Message[dynamic.Value]
 	qos ros.QoS
+	// anyQoS has a condition subscribe reliably too.
+	anyQoS bool
 	// wait is how long after its creation an endpoint may still be unknown to its peers.
 	wait time.Duration
 }

@@ -59,18 +59,27 @@ type batteryReader struct {
 	Topic bt.In[string] `port:"battery_topic" default:"/battery_status" help:"sensor_msgs/BatteryState topic"`
 
 	node    *bt.Node
+	env     *rosaction.Env
 	battery endpoint.Port[*batteryFeed]
 }
 
 func (c catalog) newBatteryReader(n *bt.Node) batteryReader {
-	open := func(topic string) (*batteryFeed, error) { return batteryOn(c.env, topic) }
-	return batteryReader{node: n, battery: endpoint.Port[*batteryFeed]{Open: open}}
+	open := func(topic string) (*batteryFeed, error) {
+		battery, err := batteryOn(c.env, topic)
+		if err == nil {
+			c.env.Guard(n, battery.Subscription, rosaction.FirstMessageWait)
+		}
+		return battery, err
+	}
+	return batteryReader{node: n, env: c.env, battery: endpoint.Port[*batteryFeed]{Open: open}}
 }
 
 func (r *batteryReader) Init() error {
 	r.battery.Name = r.Topic
 	return r.battery.Init()
 }
+
+func (r *batteryReader) Close() { r.env.Unguard(r.node) }
 
 func (r *batteryReader) judge(holds func(*batteryFeed) bool, otherwise error) (bt.Status, error) {
 	battery, err := r.battery.Get()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 const (
@@ -25,24 +26,35 @@ var (
 func (c catalog) motionConditions() error {
 	const stopHelp = "Fails if the robot is moving, and succeeds once it has stood still for a while."
 	newStopCheck := func(n *bt.Node) (*stopCheck, error) {
-		odometry, err := Odometry(c.env)
-		return &stopCheck{node: n, odometry: odometry}, err
+		return &stopCheck{odometryReader: odometryReader{node: n, env: c.env}}, nil
 	}
 	return errors.Join(
 		bt.RegisterCondition(c.registry, "IsStuck", "Succeeds if odometry shows the robot braking harder than 10 m/s², as in a collision.",
 			func(n *bt.Node) (*isStuck, error) {
-				odometry, err := Odometry(c.env)
-				return &isStuck{node: n, odometry: odometry}, err
+				return &isStuck{odometryReader{node: n, env: c.env}}, nil
 			}),
 		bt.RegisterCondition(c.registry, "IsStopped", stopHelp, newStopCheck),
 		bt.RegisterStateful(c.registry, "CheckStopStatus", stopHelp, newStopCheck),
 	)
 }
 
-type isStuck struct {
+// An odometryReader is a guard on the robot's odometry.
+type odometryReader struct {
 	node     *bt.Node
+	env      *rosaction.Env
 	odometry *Odometer
 }
+
+func (r *odometryReader) Init() (err error) {
+	if r.odometry, err = Odometry(r.env); err == nil {
+		r.env.Guard(r.node, r.odometry.subscription, rosaction.FirstMessageWait)
+	}
+	return err
+}
+
+func (r *odometryReader) Close() { r.env.Unguard(r.node) }
+
+type isStuck struct{ odometryReader }
 
 func (s *isStuck) Tick() (bt.Status, error) {
 	return verdict(s.node, s.odometry.acceleration() < -crashDeceleration, errNotStuck)
@@ -54,10 +66,9 @@ type stopCheck struct {
 	Threshold bt.In[float64]      `port:"velocity_threshold" default:"0.01" help:"the velocity, on any axis, from which the robot is moving"`
 	Duration  bt.In[milliseconds] `port:"duration_stopped" default:"1000" help:"milliseconds that it must stand still"`
 
-	node     *bt.Node
-	odometry *Odometer
-	heard    uint64 // messages up to the start
-	timer    stopwatch
+	odometryReader
+	heard uint64 // messages up to the start
+	timer stopwatch
 }
 
 func (s *stopCheck) Tick() (bt.Status, error) {

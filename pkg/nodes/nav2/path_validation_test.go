@@ -24,7 +24,7 @@ func TestIsPathValidAnswersWithinTheTick(t *testing.T) {
 		planner.response.IsValid = false
 		r.fails("blocked")
 		planner.delay = time.Hour
-		r.expect("F")
+		r.fails("is_path_valid")
 	})
 }
 

@@ -43,10 +43,11 @@ type distanceTraveled struct {
 	node     *bt.Node
 	origin   geometry_msgs.Point
 	anchored bool
+	polling  bt.Polling
 }
 
 func (d *distanceTraveled) Tick() (bt.Status, error) {
-	d.anchored = d.anchored && d.node.Status() != bt.Idle
+	d.anchored = d.polling.Continues(d.node) && d.anchored
 	distance, err := d.Distance.Get()
 	if err != nil {
 		return unreadable(d.node, err)

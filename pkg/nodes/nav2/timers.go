@@ -12,7 +12,7 @@ var errNotExpired = errors.New("the time has not passed yet")
 func (c catalog) timers() error {
 	return errors.Join(
 		bt.RegisterCondition(c.registry, "TimeExpired", "Succeeds each time a period has passed, counted from its first tick.",
-			func(n *bt.Node) (*timeExpired, error) { return &timeExpired{periodTimer{node: n}}, nil }),
+			func(n *bt.Node) (*timeExpired, error) { return &timeExpired{periodTimer: periodTimer{node: n}}, nil }),
 		bt.RegisterCondition(c.registry, "PathExpiringTimer", "Succeeds each time a period has passed without a change of path.",
 			func(n *bt.Node) (*pathExpiringTimer, error) {
 				return &pathExpiringTimer{periodTimer: periodTimer{node: n}}, nil
@@ -40,9 +40,12 @@ func (p *periodTimer) tick(startOver bool) (bt.Status, error) {
 	return verdict(p.node, expired, errNotExpired)
 }
 
-type timeExpired struct{ periodTimer }
+type timeExpired struct {
+	periodTimer
+	polling bt.Polling
+}
 
-func (t *timeExpired) Tick() (bt.Status, error) { return t.tick(t.node.Status() == bt.Idle) }
+func (t *timeExpired) Tick() (bt.Status, error) { return t.tick(!t.polling.Continues(t.node)) }
 
 // pathExpiringTimer keeps counting when its parent resets it.
 type pathExpiringTimer struct {

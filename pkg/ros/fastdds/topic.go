@@ -66,6 +66,8 @@ func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage 
 	return s, nil
 }
 
+func (s *subscription) HasPublishers() bool { return !s.closed && len(s.peers) > 0 }
+
 func (s *subscription) Drain() {
 	if !s.batched || s.closed {
 		return

@@ -90,6 +90,10 @@ func (s *subscription) gather(payload []byte) {
 	}
 }
 
+func (s *subscription) HasPublishers() bool {
+	return slices.ContainsFunc(s.links, func(l *link) bool { return l.sinkKnows })
+}
+
 func (s *subscription) Drain() {
 	for len(s.gathered) > 0 && !s.closed {
 		payload := s.gathered[0]

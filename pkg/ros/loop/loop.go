@@ -19,8 +19,9 @@ type Loop struct {
 	poller  poller // nil unless there are Bells
 	timers  queue
 	tasks   queue
-	armings uint64 // counts Timer.ResetAt calls, to keep equal deadlines in order
-	depth   int    // callbacks on the stack; Await nests them
+	armings uint64    // counts Timer.ResetAt calls, to keep equal deadlines in order
+	taskAt  time.Time // when the task that is running began; zero outside one
+	depth   int       // callbacks on the stack; Await nests them
 
 	ready []func() // taken from posted; ready[next:] has not run yet
 	next  int
@@ -87,6 +88,14 @@ func (l *Loop) Await(timeout time.Duration, done func() bool) bool {
 	return l.run(l.Now().Add(timeout), done)
 }
 
+// TaskTime returns how long the task that is running has taken so far, or 0 outside a task.
+func (l *Loop) TaskTime() time.Duration {
+	if l.taskAt.IsZero() {
+		return 0
+	}
+	return l.Now().Sub(l.taskAt)
+}
+
 // run is Await with a deadline, of which the zero Time means none.
 func (l *Loop) run(deadline time.Time, done func() bool) bool {
 	for !done() {
@@ -149,6 +158,8 @@ func (l *Loop) dispatch(now time.Time, done func() bool) (ran bool) {
 		return ran
 	}
 	if t := l.tasks.popDue(now); t != nil {
+		l.taskAt = l.Now()
+		defer func() { l.taskAt = time.Time{} }()
 		l.call(t.callback)
 		return true
 	}

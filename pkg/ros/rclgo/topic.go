@@ -74,10 +74,13 @@ func (p *publisher) HasSubscribers() bool {
 	return true
 }
 
-type subscription struct{ endpoint }
+type subscription struct {
+	endpoint
+	count func() (int, error) // of publishers
+}
 
 func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage func([]byte)) (ros.RawSubscription, error) {
-	s, threshold, profile := &subscription{endpoint{batched: delivery == ros.Batched}}, 1, profileOf(topic.QoS)
+	s, threshold, profile := &subscription{endpoint: endpoint{batched: delivery == ros.Batched}}, 1, profileOf(topic.QoS)
 	if s.batched {
 		threshold, profile.Depth = batchSize, max(profile.Depth, backlog)
 	}
@@ -98,6 +101,7 @@ func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage 
 		if err != nil {
 			return nil, err
 		}
+		s.count = entity.GetPublisherCount
 		source, err = rcl.WrapSubscription(entity, s.counter)
 		return wrapped(entity, err)
 	})
@@ -105,6 +109,14 @@ func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage 
 		return nil, err
 	}
 	return s, nil
+}
+
+func (s *subscription) HasPublishers() bool {
+	if s.closed {
+		return false
+	}
+	count, err := s.count()
+	return err == nil && count > 0
 }
 
 func (s *subscription) Drain() {

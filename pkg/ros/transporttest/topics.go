@@ -30,8 +30,10 @@ func messagesArriveInOrder(t *testing.T, r *Rig) {
 	qos := ros.QoS{Depth: 100}
 	listener := r.Open("listener")
 	first, second := r.Subscribe(listener, qos, ros.Prompt), r.Subscribe(listener, qos, ros.Prompt)
+	assert.False(t, first.HasPublishers())
 	pub := r.Advertise(r.Open("talker"), qos, first, second)
 	r.Await("a subscriber", pub.HasSubscribers)
+	r.Await("a publisher", first.HasPublishers)
 
 	r.Publish(pub, numbers(0, 50)...)
 	for _, in := range []*Inbox{first, second} {
