@@ -53,5 +53,5 @@ func TestTreeThatGivesTheGoalAnotherTypeFailsOnlyItsOwnGoal(t *testing.T) {
 	assert.Equal(t, aborted, goal.status)
 	assert.Contains(t, goal.result.ErrorMsg, "goal")
 	r.navigate(10, "")
-	assert.True(t, r.driving())
+	assert.True(t, r.Driving())
 }

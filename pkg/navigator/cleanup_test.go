@@ -23,10 +23,10 @@ func TestAGoalThatOutlastsCleanupIsStillCancelled(t *testing.T) {
 	}
 	require.NoError(t, r.trigger(lifecycle.Deactivate))
 	require.NoError(t, r.trigger(lifecycle.Cleanup))
-	require.True(t, r.driving())
+	require.True(t, r.Driving())
 
 	r.graph.Intercept = nil
 	r.loop.RunFor(2 * time.Second)
 
-	assert.False(t, r.driving())
+	assert.False(t, r.Driving())
 }

@@ -14,7 +14,7 @@ import (
 func TestFeedback(t *testing.T) {
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		r := active(t, d)
-		r.x, r.speed = 3.2, 0.5
+		r.X, r.Speed = 3.2, 0.5
 		goal := r.navigate(10, "")
 		r.loop.RunFor(2500 * ms)
 		assert.Len(t, goal.feedback, 250, "one a period, whatever woke the tree")
@@ -26,7 +26,7 @@ func TestFeedback(t *testing.T) {
 		assert.Equal(t, 2500*ms, f.NavigationTime.Std())
 		assert.Zero(t, f.NumberOfRecoveries)
 
-		r.speed = 0.005
+		r.Speed = 0.005
 		r.getStuck()
 		r.loop.RunFor(time.Second)
 		assert.EqualValues(t, 1, goal.latest().NumberOfRecoveries)
@@ -66,14 +66,14 @@ func TestFeedbackWithoutTF(t *testing.T) {
 	r = active(t, distro.Jazzy, "robot_base_frame:=ghost")
 	goal = r.navigateThrough(r.tree("tree.xml", tree), 10)
 	r.loop.RunFor(50 * ms)
-	assert.True(t, r.driving())
+	assert.True(t, r.Driving())
 	assert.Empty(t, goal.feedback)
 }
 
 func TestLyricalReportsTrackingErrors(t *testing.T) {
 	r := active(t, distro.Lyrical)
 	goal := r.navigate(10, "")
-	r.drive().Feedback(&nav2_msgs.FollowPathFeedback{
+	r.Drive.Feedback(&nav2_msgs.FollowPathFeedback{
 		TrackingFeedback: nav2_msgs.TrackingFeedback{PositionTrackingError: 0.25, HeadingTrackingError: -0.5},
 	})
 	r.loop.RunFor(20 * ms)
@@ -96,7 +96,7 @@ func TestDrivingAllocatesNothingBetweenPlans(t *testing.T) {
 
 func TestLyricalKeepsTheRobotsPlaceOnAPathThatIsWrittenAgain(t *testing.T) {
 	r := active(t, distro.Lyrical)
-	r.x = 7.5
+	r.X = 7.5
 	goal := r.navigate(10, r.tree("tree.xml",
 		"<PipelineSequence>"+plan+`<ConcatenatePaths input_path1="{path}" output_path="{path}"/>`+follow+"</PipelineSequence>"))
 	r.loop.RunFor(100 * ms)

@@ -19,16 +19,16 @@ func TestAFieldTreeThatGuardsItsPathNeverStopsTheRobot(t *testing.T) {
 	require.NoError(t, err)
 	r := active(t, distro.Jazzy)
 	r.files["dynamic.xml"] = &fstest.MapFile{Data: xml}
-	r.planDelay = 100 * ms
+	r.PlanDelay = 100 * ms
 	r.delayReplies("/is_path_valid", 15*ms)
 	r.navigate(10, "dynamic.xml")
 	r.loop.RunFor(time.Second)
 	goal := r.navigate(20, "dynamic.xml")
 	r.loop.RunFor(time.Second)
-	assert.Equal(t, 20.0, r.destination())
-	r.drive().Succeed(nil)
+	assert.Equal(t, 20.0, r.Destination().X)
+	r.Drive.Succeed(nil)
 	r.loop.RunFor(100 * ms)
 	assert.Equal(t, succeeded, goal.status)
 	assert.Zero(t, goal.latest().NumberOfRecoveries)
-	assert.Zero(t, r.cancels)
+	assert.Zero(t, r.Cancels)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/fakenav2"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -18,7 +19,7 @@ func TestGoalMotionAndResultWaitForNoTick(t *testing.T) {
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		r := active(t, d)
 		goal := r.navigate(10, "")
-		assert.Equal(t, 10.0, r.destination())
+		assert.Equal(t, 10.0, r.Destination().X)
 		r.loop.RunFor(33 * ms)
 		assert.Equal(t, running, goal.status)
 		r.arrive()
@@ -30,10 +31,10 @@ func TestGoalMotionAndResultWaitForNoTick(t *testing.T) {
 
 func TestCancelStopsAtOnceButTheResultAwaitsTheStop(t *testing.T) {
 	r := active(t, distro.Humble)
-	r.brakeTime = 400 * ms
+	r.BrakeTime = 400 * ms
 	goal := r.navigate(10, "")
 	goal.cancel()
-	assert.Equal(t, 1, r.cancels)
+	assert.Equal(t, 1, r.Cancels)
 	r.loop.RunFor(399 * ms)
 	assert.Equal(t, running, goal.status)
 	r.loop.RunFor(ms)
@@ -57,11 +58,11 @@ func TestCancelWorksWhileSimulatedTimeIsPaused(t *testing.T) {
 		r := active(t, d, "use_sim_time:=true")
 		goal := r.navigate(10, "")
 		r.loop.RunFor(5 * time.Second)
-		assert.Len(t, r.plans, 1, "replanning follows the paused clock")
+		assert.Equal(t, 1, r.Plans, "replanning follows the paused clock")
 		assert.Zero(t, goal.latest().NavigationTime)
 		goal.cancel()
 		assert.Equal(t, canceled, goal.status)
-		assert.False(t, r.driving())
+		assert.False(t, r.Driving())
 	})
 }
 
@@ -83,8 +84,8 @@ func TestPreemptionRedirectsTheRobotWithoutStoppingIt(t *testing.T) {
 		assert.Equal(t, aborted, first.status)
 		assert.Zero(t, first.result.ErrorCode)
 		r.loop.RunFor(20 * ms)
-		assert.Equal(t, 20.0, r.destination())
-		assert.Zero(t, r.cancels)
+		assert.Equal(t, 20.0, r.Destination().X)
+		assert.Zero(t, r.Cancels)
 		r.arrive()
 		assert.Equal(t, succeeded, second.status)
 	})
@@ -99,12 +100,12 @@ func TestPreemptingGoalNeverSucceedsOnTheOldPath(t *testing.T) {
 			}
 			r.navigate(10, tree)
 			r.loop.RunFor(200 * ms)
-			r.planDelay = 300 * ms
+			r.PlanDelay = 300 * ms
 			second := r.navigate(20, tree)
 			r.arrive()
 			r.loop.RunFor(500 * ms)
 			require.Equal(t, running, second.status)
-			assert.Equal(t, 20.0, r.destination())
+			assert.Equal(t, 20.0, r.Destination().X)
 			r.arrive()
 			assert.Equal(t, succeeded, second.status)
 		})
@@ -121,7 +122,7 @@ func TestPreemptingGoalNeverSucceedsWhereANodeSentTheOldOne(t *testing.T) {
 	} {
 		r := active(t, distro.Jazzy)
 		var reached []float64
-		serveWith(r.world, nav2_msgs.DockRobotAction(), "dock_robot", func(g *dock) {
+		fakenav2.Serve(r.Nav2, nav2_msgs.DockRobotAction(), "dock_robot", func(g *dock) {
 			r.loop.After(time.Second, func() {
 				reached = append(reached, g.Request.DockPose.Pose.Position.X)
 				g.Succeed(&nav2_msgs.DockRobotResult{Success: true})
@@ -156,15 +157,15 @@ func TestAnEarlyPlanForTheOldGoalRestartsNothing(t *testing.T) {
 
 func TestGoalsFasterThanThePlannerStillMoveTheRobot(t *testing.T) {
 	r := active(t, distro.Humble)
-	r.planDelay = 100 * ms
+	r.PlanDelay = 100 * ms
 	var last *poseGoal
 	for x := range 40 {
 		last = r.navigate(float64(10+x), "")
 		r.loop.RunFor(30 * ms)
 	}
-	assert.True(t, r.driving())
+	assert.True(t, r.Driving())
 	r.loop.RunFor(time.Second)
-	assert.Equal(t, 49.0, r.destination())
+	assert.Equal(t, 49.0, r.Destination().X)
 	r.arrive()
 	for _, goal := range r.toPose.sent {
 		assert.Equal(t, map[bool]int8{true: succeeded, false: aborted}[goal == last], goal.status)
@@ -185,7 +186,7 @@ func TestGoalThatArrivesDuringTheLastTickStillRuns(t *testing.T) {
 	r.loop.RunFor(50 * ms)
 	assert.Equal(t, succeeded, first.status)
 	assert.Equal(t, running, second.status)
-	assert.Equal(t, 20.0, r.destination())
+	assert.Equal(t, 20.0, r.Destination().X)
 }
 
 func TestAnotherTreePreemptsOnlyIfAllowed(t *testing.T) {
@@ -196,14 +197,14 @@ func TestAnotherTreePreemptsOnlyIfAllowed(t *testing.T) {
 	assert.Contains(t, second.result.ErrorMsg, "allow_tree_preemption")
 
 	r = active(t, distro.Jazzy, "allow_tree_preemption:=true")
-	r.brakeTime = 100 * ms
+	r.BrakeTime = 100 * ms
 	first = r.navigate(10, "")
 	second = r.navigate(20, r.tree("once.xml", planOnce))
 	r.loop.RunFor(99 * ms)
-	assert.Equal(t, 10.0, r.destination(), "the old tree's goal is still braking")
+	assert.Equal(t, 10.0, r.Destination().X, "the old tree's goal is still braking")
 	r.loop.RunFor(50 * ms)
 	assert.Equal(t, aborted, first.status)
-	assert.Equal(t, 20.0, r.destination())
+	assert.Equal(t, 20.0, r.Destination().X)
 	r.arrive()
 	assert.Equal(t, succeeded, second.status)
 }
@@ -226,7 +227,7 @@ func TestLyricalLetsOneNavigatorPreemptTheOther(t *testing.T) {
 	second := r.navigateThrough("", 5, 20)
 	r.loop.RunFor(50 * ms)
 	assert.Equal(t, aborted, first.status)
-	assert.Equal(t, 20.0, r.destination())
+	assert.Equal(t, 20.0, r.Destination().X)
 	r.arrive()
 	assert.Equal(t, succeeded, second.status)
 }
@@ -237,7 +238,7 @@ func TestCancelingAWaitingGoalLeavesTheRunningOne(t *testing.T) {
 	second := r.navigateTo(pose("nowhere", 1), "")
 	second.cancel()
 	assert.Equal(t, []int8{running, canceled}, []int8{first.status, second.status})
-	assert.True(t, r.driving())
+	assert.True(t, r.Driving())
 }
 
 func TestCancelingTheRunningGoalLeavesAWaitingOne(t *testing.T) {
@@ -248,7 +249,7 @@ func TestCancelingTheRunningGoalLeavesAWaitingOne(t *testing.T) {
 	assert.Equal(t, canceled, first.status)
 	r.loop.RunFor(100 * ms)
 	assert.Equal(t, running, second.status)
-	assert.Equal(t, 20.0, r.destination())
+	assert.Equal(t, 20.0, r.Destination().X)
 }
 
 func TestGoalPoseBecomesAGoalEvenUnderARemappedAction(t *testing.T) {
@@ -256,5 +257,5 @@ func TestGoalPoseBecomesAGoalEvenUnderARemappedAction(t *testing.T) {
 	clicked := pose("map", 7)
 	require.NoError(t, must(ros.NewPublisher(r.peer, geometry_msgs.PoseStampedType(), "clicked", ros.QoS{Depth: 1})).Publish(&clicked))
 	r.settle()
-	assert.Equal(t, 7.0, r.destination())
+	assert.Equal(t, 7.0, r.Destination().X)
 }

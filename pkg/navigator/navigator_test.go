@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
+	"github.com/bt-navigator/bt_navigator/internal/fakenav2"
 	"github.com/bt-navigator/bt_navigator/internal/ros/lifecycle"
 	"github.com/bt-navigator/bt_navigator/msgs/bond"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
@@ -25,11 +26,11 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestDeactivateStopsTheRobotBeforeItReturns(t *testing.T) {
 	r := active(t, distro.Jazzy)
-	r.brakeTime = 300 * ms
+	r.BrakeTime = 300 * ms
 	goal := r.navigate(10, "")
 	waiting := r.navigateTo(pose("nowhere", 1), "")
 	require.NoError(t, r.trigger(lifecycle.Deactivate))
-	assert.False(t, r.driving())
+	assert.False(t, r.Driving())
 	assert.Equal(t, rejected, r.navigate(10, "").status)
 	assert.Equal(t, []int8{aborted, aborted}, []int8{goal.status, waiting.status})
 	assert.Equal(t, "the navigator was deactivated", goal.result.ErrorMsg)
@@ -47,11 +48,11 @@ func TestStopAndShutdownEndTheGoalAndStopTheRobot(t *testing.T) {
 		"shutdown": func(r *rig) error { return r.trigger(lifecycle.Shutdown) },
 	} {
 		r := active(t, distro.Humble)
-		r.brakeTime = 300 * ms
+		r.BrakeTime = 300 * ms
 		goal := r.navigate(10, "")
 		require.NoError(t, stop(r), name)
 		r.settle()
-		assert.False(t, r.driving(), name)
+		assert.False(t, r.Driving(), name)
 		assert.Equal(t, aborted, goal.status, name)
 		assert.Equal(t, lifecycle.Finalized, r.nav.Lifecycle().State(), name)
 	}
@@ -59,19 +60,19 @@ func TestStopAndShutdownEndTheGoalAndStopTheRobot(t *testing.T) {
 
 func TestActivationListsEveryMissingServerOnce(t *testing.T) {
 	r := newRig(t, distro.Humble)
-	require.NoError(t, errors.Join(r.servers["spin"].Close(), r.servers["follow_path"].Close()))
+	require.NoError(t, errors.Join(r.Servers["spin"].Close(), r.Servers["follow_path"].Close()))
 	assert.EqualError(t, r.start(), "servers missing after 10s: /follow_path (needed by FollowPath), /spin (needed by Spin)")
 	assert.Equal(t, lifecycle.Inactive, r.nav.Lifecycle().State())
 	assert.Equal(t, rejected, r.navigateThrough("", 1).status)
 
-	r.loop.After(time.Second, r.serveController)
-	r.loop.After(3*time.Second, func() { serveInstantly(r.world, nav2_msgs.SpinAction(), "spin") })
+	r.loop.After(time.Second, r.ServeController)
+	r.loop.After(3*time.Second, func() { fakenav2.Serve(r.Nav2, nav2_msgs.SpinAction(), "spin", nil, nil) })
 	assert.NoError(t, r.trigger(lifecycle.Activate))
 }
 
 func TestStopDoesNotWaitOutAnActivation(t *testing.T) {
 	r := newRig(t, distro.Humble, "autostart_node:=true")
-	require.NoError(t, r.servers["spin"].Close())
+	require.NoError(t, r.Servers["spin"].Close())
 	nav, stopped := must(navigator.New(r.config)), false
 	r.loop.RunFor(time.Second)
 	require.Equal(t, lifecycle.Activating, nav.Lifecycle().State())
@@ -89,10 +90,10 @@ func TestAutostart(t *testing.T) {
 
 func TestAutostartOutwaitsSlowServers(t *testing.T) {
 	r := newRig(t, distro.Humble, "autostart_node:=true")
-	require.NoError(t, r.servers["spin"].Close())
+	require.NoError(t, r.Servers["spin"].Close())
 	nav := must(navigator.New(r.config))
 	r.loop.RunFor(45 * time.Second)
-	serveInstantly(r.world, nav2_msgs.SpinAction(), "spin")
+	fakenav2.Serve(r.Nav2, nav2_msgs.SpinAction(), "spin", nil, nil)
 	r.loop.RunFor(time.Second)
 	assert.Equal(t, lifecycle.Active, nav.Lifecycle().State())
 }
@@ -142,7 +143,7 @@ func TestCleanupDropsAllThatConfigureMade(t *testing.T) {
 	require.NoError(t, r.await(r.nav.Start))
 	r.loop.RunFor(50 * ms)
 	r.navigate(3, "")
-	assert.Equal(t, 3.0, r.destination())
+	assert.Equal(t, 3.0, r.Destination().X)
 }
 
 func TestPluginLibNames(t *testing.T) {

@@ -43,7 +43,7 @@ func TestAStreamOfGoalsLearnsOfAnAbsentController(t *testing.T) {
 	tree := r.tree("tree.xml", planOnce)
 	r.navigate(10, tree)
 	r.arrive()
-	require.NoError(t, r.servers["follow_path"].Close())
+	require.NoError(t, r.Servers["follow_path"].Close())
 
 	for x := range 6 {
 		r.navigate(float64(11+x), tree)
@@ -60,7 +60,7 @@ func TestTheFirstGoalAfterARestartRuns(t *testing.T) {
 			r.loop.RunFor(500 * ms)
 		},
 		"a goal waits for another to stop": func(r *rig) {
-			r.brakeTime = time.Hour
+			r.BrakeTime = time.Hour
 			r.navigate(10, "").cancel()
 			r.loop.RunFor(50 * ms)
 			r.navigate(11, "")
@@ -71,17 +71,17 @@ func TestTheFirstGoalAfterARestartRuns(t *testing.T) {
 		beforeTheCrash(r)
 		thaw := r.freezeController(ms)
 		r.loop.RunFor(2500 * ms)
-		require.NoError(t, r.servers["follow_path"].Close())
+		require.NoError(t, r.Servers["follow_path"].Close())
 		r.loop.RunFor(time.Minute)
 		thaw()
-		r.drives, r.brakeTime = nil, 0
+		r.Drive, r.BrakeTime = nil, 0
 
 		next := r.navigate(12, "")
 		r.loop.RunFor(200 * ms)
-		r.serveController()
+		r.ServeController()
 		r.loop.RunFor(5 * time.Second)
 
 		assert.Equal(t, running, next.status, "%s: %s", name, next.result.ErrorMsg)
-		assert.True(t, r.driving(), name)
+		assert.True(t, r.Driving(), name)
 	}
 }

@@ -57,10 +57,10 @@ func TestSoundParametersWarnOfNothing(t *testing.T) {
 func TestStockServerTimeoutOutlastsABusyServer(t *testing.T) {
 	r := active(t, distro.Jazzy, "default_server_timeout:=20")
 	r.delayReplies("/compute_path_to_pose/_action/send_goal", 900*ms)
-	r.planDelay = 900 * ms
+	r.PlanDelay = 900 * ms
 	r.navigate(10, r.tree("once.xml", planOnce))
 	r.loop.RunFor(time.Second)
-	assert.True(t, r.driving())
+	assert.True(t, r.Driving())
 }
 
 func TestBadParametersAreAllNamed(t *testing.T) {
@@ -78,7 +78,7 @@ func TestBadParametersAreAllNamed(t *testing.T) {
 
 func TestNavigatorsChoosesTheActions(t *testing.T) {
 	r := newRig(t, distro.Jazzy, "navigators:=[solo]", "solo.plugin:=nav2_bt_navigator/NavigateToPoseNavigator", "bt_loop_duration:=50")
-	require.NoError(t, r.servers["compute_path_through_poses"].Close())
+	require.NoError(t, r.Servers["compute_path_through_poses"].Close())
 	require.NoError(t, r.start())
 	assert.False(t, r.through.goals.Ready())
 	goal := r.navigate(10, "")

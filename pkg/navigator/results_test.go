@@ -30,7 +30,7 @@ func TestFailureReportsItsCodeAndDecidingNode(t *testing.T) {
 func TestLowestCodeWinsWithItsMessage(t *testing.T) {
 	r := active(t, distro.Kilted)
 	goal := r.navigate(10, r.tree("tree.xml", "<Fallback>"+planOnce+plan+"</Fallback>"))
-	r.planError = nav2_msgs.ComputePathToPoseResultNoValidPath
+	r.PlanError = nav2_msgs.ComputePathToPoseResultNoValidPath
 	r.getStuck()
 	r.loop.RunFor(50 * ms)
 	assert.Equal(t, nav2_msgs.FollowPathResultFailedToMakeProgress, goal.result.ErrorCode)
@@ -66,7 +66,7 @@ func TestSuccessCarriesNoErrorCode(t *testing.T) {
 
 func TestRobotThatWillNotStopIsNoSuccess(t *testing.T) {
 	r := active(t, distro.Kilted)
-	r.brakeTime = time.Hour
+	r.BrakeTime = time.Hour
 	goal := r.navigate(10, r.tree("tree.xml", `<ForceSuccess><Timeout msec="100">`+planOnce+"</Timeout></ForceSuccess>"))
 	r.loop.RunFor(3200 * ms)
 	assert.Equal(t, aborted, goal.status)
@@ -91,7 +91,7 @@ func TestPanicInANodeStopsTheRobotAndTheNextGoalWorks(t *testing.T) {
 	assert.Equal(t, aborted, goal.status)
 	assert.Equal(t, nav2_msgs.NavigateToPoseResultUnknown, goal.result.ErrorCode)
 	assert.Contains(t, goal.result.ErrorMsg, "boom")
-	assert.False(t, r.driving())
+	assert.False(t, r.Driving())
 
 	goal = r.navigate(10, "")
 	r.arrive()
@@ -129,8 +129,8 @@ func TestAnOldControllerErrorNeitherHidesThePlannersNorSetsOffRecoveries(t *test
 	goal := r.navigate(10, "")
 	r.getStuck()
 	r.loop.RunFor(100 * ms)
-	require.True(t, r.driving())
-	r.planError = nav2_msgs.ComputePathToPoseResultGoalOccupied
+	require.True(t, r.Driving())
+	r.PlanError = nav2_msgs.ComputePathToPoseResultGoalOccupied
 	r.loop.RunFor(2 * time.Second)
 	assert.Equal(t, aborted, goal.status)
 	assert.EqualValues(t, 206, goal.result.ErrorCode)
@@ -143,15 +143,15 @@ func TestSlowStopJustAfterAReplanIsNoSuccess(t *testing.T) {
 		plan + `</RateController>` + follow + `</PipelineSequence></Timeout></ForceSuccess>`
 	for _, next := range []string{"", "<Spin/>"} {
 		r := active(t, distro.Jazzy)
-		r.brakeTime = 6 * time.Second
+		r.BrakeTime = 6 * time.Second
 		goal := r.navigate(10, r.tree("tree.xml", "<Sequence>"+driveBriefly+next+"</Sequence>"))
 		for range 19 {
 			r.loop.RunFor(50 * ms)
-			r.drive().Feedback(new(nav2_msgs.FollowPathFeedback))
+			r.Drive.Feedback(new(nav2_msgs.FollowPathFeedback))
 		}
 		r.loop.RunFor(4 * time.Second)
 
-		require.True(t, r.driving())
+		require.True(t, r.Driving())
 		assert.Equal(t, aborted, goal.status, next)
 	}
 }

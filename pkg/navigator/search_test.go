@@ -43,7 +43,7 @@ func TestLyricalSearchesNav2sFolderAndTheBuiltInTrees(t *testing.T) {
 	require.NoError(t, r.start())
 	assert.Equal(t, succeeded, r.navigate(1, "Stock").status)
 	r.navigateThrough("NavigateThroughPosesWReplanningAndRecovery", 5)
-	assert.True(t, r.driving())
+	assert.True(t, r.Driving())
 }
 
 func TestEarlierDistributionsTakeEveryNameAsAPath(t *testing.T) {

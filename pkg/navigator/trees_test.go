@@ -64,7 +64,7 @@ func TestEditDoesNotReachARunningTree(t *testing.T) {
 	r.tree("mine.xml", "<Broken")
 	goal := r.navigate(20, "mine.xml") // the default by its name is the same tree
 	r.loop.RunFor(50 * ms)
-	assert.Equal(t, 20.0, r.destination())
+	assert.Equal(t, 20.0, r.Destination().X)
 	r.arrive()
 	assert.Equal(t, succeeded, goal.status)
 	assert.Equal(t, aborted, r.navigate(20, "").status)

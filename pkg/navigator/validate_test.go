@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/fakenav2"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -42,8 +43,8 @@ func TestBadGoalFailsWithAReasonAndLeavesTheRunningOneAlone(t *testing.T) {
 			assert.Equal(t, bad.code, goal.result.ErrorCode)
 			assert.Contains(t, goal.result.ErrorMsg, bad.reason)
 			assert.Equal(t, 1, r.logged(bad.reason))
-			assert.Equal(t, 10.0, r.destination())
-			assert.Zero(t, r.cancels)
+			assert.Equal(t, 10.0, r.Destination().X)
+			assert.Zero(t, r.Cancels)
 			r.arrive()
 			assert.Equal(t, succeeded, good.status)
 			assert.Zero(t, good.result)
@@ -56,9 +57,9 @@ func TestGoalIsTransformedWhenItArrives(t *testing.T) {
 		r := active(t, d)
 		r.navigateTo(r.stamped(pose("odom", 5), 30*ms), "") // TF has yet to catch up with that stamp
 		r.loop.RunFor(60 * ms)
-		require.Len(t, r.plans, 1)
-		assert.Equal(t, "map", r.plans[0].Header.FrameID)
-		assert.InDelta(t, 105, r.plans[0].Pose.Position.X, 1e-9)
+		require.Equal(t, 1, r.Plans)
+		assert.Equal(t, "map", r.PlannedTo.Header.FrameID)
+		assert.InDelta(t, 105, r.PlannedTo.Pose.Position.X, 1e-9)
 	})
 }
 
@@ -88,7 +89,7 @@ func TestNewTreeWaitsForALateServer(t *testing.T) {
 	r := active(t, distro.Jazzy)
 	goal := r.navigate(1, r.tree("tree.xml", `<Spin server_name="twirl"/>`))
 	r.loop.RunFor(800 * ms)
-	serveInstantly(r.world, nav2_msgs.SpinAction(), "twirl")
+	fakenav2.Serve(r.Nav2, nav2_msgs.SpinAction(), "twirl", nil, nil)
 	r.loop.RunFor(10 * ms)
 	assert.Equal(t, succeeded, goal.status)
 }
@@ -99,7 +100,7 @@ func TestGoalsWhoseServerIsMissingDoNotHoldUpAGoodOne(t *testing.T) {
 	first, second := r.navigate(1, missing), r.navigate(2, missing)
 	good := r.navigate(10, "")
 	r.loop.RunFor(50 * ms)
-	assert.Equal(t, 10.0, r.destination())
+	assert.Equal(t, 10.0, r.Destination().X)
 	assert.Equal(t, []int8{aborted, aborted}, []int8{first.status, second.status})
 	r.arrive()
 	assert.Equal(t, succeeded, good.status)

@@ -165,7 +165,7 @@ func feedbackFlood(t *testing.T) {
 func hugePath(t *testing.T) {
 	s := onLoopback(t)
 	s.startDriving("100000")
-	s.base.await("^feedback.* remaining=99999$")
+	s.base.await("^feedback.* remaining=100000$")
 	s.arrive()
 	s.requireNextGoalWorks()
 }

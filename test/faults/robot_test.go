@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/internal/fakenav2"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/tf2_msgs"
@@ -19,21 +19,17 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/fastdds"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 // testDistro is the first whose results carry a reason.
 const testDistro = distro.Jazzy
 
-type (
-	planGoal   = rosaction.ServerGoal[nav2_msgs.ComputePathToPoseGoal, nav2_msgs.ComputePathToPoseFeedback, nav2_msgs.ComputePathToPoseResult]
-	driveGoal  = rosaction.ServerGoal[nav2_msgs.FollowPathGoal, nav2_msgs.FollowPathFeedback, nav2_msgs.FollowPathResult]
-	navigation = rosaction.Handle[nav2_msgs.NavigateToPoseGoal, nav2_msgs.NavigateToPoseFeedback, nav2_msgs.NavigateToPoseResult]
-)
+type navigation = rosaction.Handle[nav2_msgs.NavigateToPoseGoal, nav2_msgs.NavigateToPoseFeedback, nav2_msgs.NavigateToPoseResult]
 
 // A robot is a process that plays some of the navigator's peers. Each part adds its commands.
 type robot struct {
+	*fakenav2.Nav2
 	node     *ros.Node
 	commands map[string]func(args []string)
 }
@@ -51,14 +47,13 @@ func playRobot(args []string) error {
 	if err != nil {
 		return err
 	}
-	r := &robot{node: node, commands: map[string]func([]string){}}
-	known := map[string]func() error{
-		"caller": r.call, "planner": r.plan, "localiser": r.localise, "controller": r.control, "costmap": r.keepCostmap,
+	r := &robot{Nav2: fakenav2.New(node), node: node, commands: map[string]func([]string){}}
+	r.Report = func(words ...any) { fmt.Println(words...) }
+	known := map[string]func(){
+		"caller": r.call, "planner": r.ServePlanner, "localiser": r.localise, "controller": r.control, "costmap": func() { r.ServeCostmap("clear") },
 	}
 	for _, part := range parts {
-		if err := known[part](); err != nil {
-			return err
-		}
+		known[part]()
 	}
 	fmt.Println("ready")
 	ctx, quit := context.WithCancel(context.Background())
@@ -84,38 +79,19 @@ func (r *robot) every(period time.Duration, step func(count int) bool) {
 	})
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func serve[G, F, R any](r *robot, action rosidl.Action[G, F, R], name string, onGoal func(*rosaction.ServerGoal[G, F, R])) error {
-	_, err := rosaction.NewServer(r.node, action, name, rosaction.ServerConfig[G, F, R]{
-		OnGoal: onGoal,
-		OnCancel: func(g *rosaction.ServerGoal[G, F, R]) {
-			g.Canceled(nil)
-			fmt.Println("canceled", name)
-		},
-	})
-	return err
-}
-
 // call sends navigation goals, and reports their results and each second's first feedback.
-func (r *robot) call() error {
+func (r *robot) call() {
 	env := rosaction.NewHost(rosaction.HostConfig{
 		Distro: testDistro, Connect: func() (*ros.Node, error) { return r.node, nil }, Settings: rosaction.Settings{CancelTimeout: patience},
 	})
-	client, err := rosaction.ClientOf(env.Env, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose")
+	client := fakenav2.Must(rosaction.ClientOf(env.Env, nav2_msgs.NavigateToPoseAction(), "navigate_to_pose"))
 	r.commands["navigate"] = func(args []string) {
 		goal := &nav2_msgs.NavigateToPoseGoal{BehaviorTree: args[1]}
-		goal.Pose.Header.FrameID, goal.Pose.Pose.Position.X = "map", must(strconv.ParseFloat(args[0], 64))
+		goal.Pose.Header.FrameID, goal.Pose.Pose.Position.X = "map", fakenav2.Must(strconv.ParseFloat(args[0], 64))
 		handle := client.Send(goal, rosaction.GoalOptions{Timeout: patience, Stationary: true})
 		r.commands["cancel"] = func([]string) { handle.Release() }
 		r.follow(handle)
 	}
-	return err
 }
 
 func (r *robot) follow(handle *navigation) {
@@ -136,28 +112,15 @@ func (r *robot) follow(handle *navigation) {
 	})
 }
 
-// plan answers with a pose for each metre from the origin to the goal.
-func (r *robot) plan() error {
-	return serve(r, nav2_msgs.ComputePathToPoseAction(), "compute_path_to_pose", func(g *planGoal) {
-		var result nav2_msgs.ComputePathToPoseResult
-		result.Path.Header.FrameID = "map"
-		result.Path.Poses = make([]geometry_msgs.PoseStamped, int(g.Request.Goal.Pose.Position.X))
-		for i := range result.Path.Poses {
-			result.Path.Poses[i].Pose.Position.X = float64(i + 1)
-		}
-		g.Succeed(&result)
-	})
-}
-
-// control drives until it is told to arrive. As in Nav2, a new goal aborts the one before.
-func (r *robot) control() error {
-	var current *driveGoal
+// control drives until it is told to arrive.
+func (r *robot) control() {
+	r.ServeController()
 	r.commands["arrive"] = func([]string) {
-		current.Succeed(nil)
+		r.Drive.Succeed(nil)
 		fmt.Println("arrived")
 	}
 	r.commands["flood"] = func([]string) {
-		g := current
+		g := r.Drive
 		r.every(time.Millisecond, func(count int) bool {
 			g.Feedback(&nav2_msgs.FollowPathFeedback{DistanceToGoal: float32(count)})
 			if count%1000 == 0 {
@@ -166,33 +129,14 @@ func (r *robot) control() error {
 			return g.Active()
 		})
 	}
-	return serve(r, nav2_msgs.FollowPathAction(), "follow_path", func(g *driveGoal) {
-		if current != nil && current.Active() {
-			current.Abort(nil)
-			fmt.Println("replaced")
-		}
-		current = g
-		fmt.Println("driving", len(g.Request.Path.Poses))
-	})
-}
-
-func (r *robot) keepCostmap() error {
-	return ros.Answer(r.node, nav2_msgs.ClearEntireCostmapService(), "clear",
-		func(*nav2_msgs.ClearEntireCostmapRequest) (response nav2_msgs.ClearEntireCostmapResponse) {
-			fmt.Println("cleared")
-			return response
-		})
 }
 
 // localise keeps the robot at the origin. Told to roam for some seconds, it moves
 // map→odom by a metre in the middle of each, and sends odom→base_link at 1 kHz.
-func (r *robot) localise() error {
-	publisher, err := ros.NewPublisher(r.node, tf2_msgs.TFMessageType(), "/tf", ros.QoS{Depth: 1 << 16})
+func (r *robot) localise() {
+	publisher := fakenav2.Must(ros.NewPublisher(r.node, tf2_msgs.TFMessageType(), "/tf", ros.QoS{Depth: 1 << 16}))
 	send := func(parent, child string, x int) {
-		t := geometry_msgs.TransformStamped{ChildFrameID: child}
-		t.Header.FrameID, t.Header.Stamp = parent, builtin_interfaces.TimeOf(time.Now())
-		t.Transform.Translation.X, t.Transform.Rotation.W = float64(x), 1
-		must(0, publisher.Publish(&tf2_msgs.TFMessage{Transforms: []geometry_msgs.TransformStamped{t}}))
+		fakenav2.Must(0, publisher.Publish(&tf2_msgs.TFMessage{Transforms: []geometry_msgs.TransformStamped{r.Link(parent, child, float64(x))}}))
 	}
 	roaming := false
 	r.every(100*time.Millisecond, func(int) bool {
@@ -204,7 +148,7 @@ func (r *robot) localise() error {
 	})
 	r.commands["roam"] = func(args []string) {
 		roaming = true
-		steps := 1000 * must(strconv.Atoi(args[0]))
+		steps := 1000 * fakenav2.Must(strconv.Atoi(args[0]))
 		r.every(time.Millisecond, func(count int) bool {
 			if count%1000 == 500 {
 				send("map", "odom", count/1000+1)
@@ -216,5 +160,4 @@ func (r *robot) localise() error {
 			return count < steps
 		})
 	}
-	return err
 }

@@ -60,7 +60,7 @@ func TestTheNavigatorDoesNotGrow(t *testing.T) {
 		for range goalsPerReload / 10 {
 			robot.tenGoals()
 		}
-		require.Equal(t, fmt.Sprint(edition), robot.drive.Request.ControllerID, "the tree was not reloaded")
+		require.Equal(t, fmt.Sprint(edition), robot.Drive.Request.ControllerID, "the tree was not reloaded")
 		samples = append(samples, navigator.sample())
 		if edition%100 == 0 {
 			t.Logf("after %d goals: %+v", edition*goalsPerReload, samples[edition-1])
