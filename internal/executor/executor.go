@@ -206,7 +206,12 @@ func (e *Executor) validate(g *entry) error {
 	if e.current != nil && e.current.tree == tree && tree.PlanOverdue() {
 		return ErrNotYet
 	}
-	return e.checkServers(g.deadline, e.config.ServerWait, tree)
+	// A transport tells a new subscription of the publishers that it knows on the loop's next turn.
+	awaitsMessage := (e.current == nil || e.current.tree != tree) && e.config.Host.AwaitsMessage(tree.Tree, pollPeriod)
+	if err := e.checkServers(g.deadline, e.config.ServerWait, tree); err != nil || !awaitsMessage {
+		return err
+	}
+	return ErrNotYet
 }
 
 func (e *Executor) noteSent(event rosaction.GoalEvent) {

@@ -25,14 +25,18 @@ const (
 type input struct {
 	world     *world
 	typ       rosidl.Message[dynamic.Value]
-	publisher *ros.Publisher[dynamic.Value]
+	name      string
+	publisher *ros.Publisher[dynamic.Value] // nil until the first message, or a goal would wait for that
 	timer     *loop.Timer
 	message   dynamic.Value
 }
 
 // feed makes the publisher for a subscription, unless it is there or the scenario has nothing for it.
 func (w *world) feed(name, typeName string) (err error) {
-	if _, known := w.inputs[name]; known {
+	if in, known := w.inputs[name]; known {
+		if in != nil && in.timer.Armed() {
+			in.publish() // for the new subscription
+		}
 		return nil
 	}
 	w.inputs[name] = nil
@@ -60,13 +64,12 @@ func (w *world) feed(name, typeName string) (err error) {
 }
 
 func (w *world) newInput(name, typeName string) (in *input, err error) {
-	in = &input{world: w}
+	in = &input{world: w, name: name}
 	if in.typ, err = w.types.Message(typeName); err != nil {
 		return nil, w.missingType(name, err)
 	}
 	in.timer = w.loop.NewTimer(in.publish)
-	in.publisher, err = ros.NewPublisher(w.node, in.typ, name, ros.QoS{Depth: 1, TransientLocal: true})
-	return in, err
+	return in, nil
 }
 
 // read returns the message that a scenario gives, or false for silence.
@@ -100,6 +103,13 @@ func (in *input) hold(n *yaml.Node) {
 }
 
 func (in *input) publish() {
+	if in.publisher == nil {
+		var err error
+		if in.publisher, err = ros.NewPublisher(in.world.node, in.typ, in.name, ros.QoS{Depth: 1, TransientLocal: true}); err != nil {
+			in.world.report(err)
+			return
+		}
+	}
 	in.world.report(in.publisher.Publish(&in.message))
 	in.timer.Reset(topicPeriod)
 }

@@ -3,7 +3,6 @@ package nav2
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
@@ -14,7 +13,7 @@ var errGoalUnchanged = errors.New("the goal has not changed")
 
 func (c catalog) goalConditions() error {
 	return errors.Join(
-		bt.RegisterCondition(c.registry, "GoalUpdated", "Succeeds once for each change of the goal since its parent started.",
+		bt.RegisterCondition(c.registry, "GoalUpdated", "Succeeds once for each change of the goal while its parent keeps asking it.",
 			func(n *bt.Node) (*goalUpdated, error) { return &goalUpdated{goalWatch: newGoalWatch(n), node: n}, nil }),
 		bt.RegisterCondition(c.registry, "GlobalUpdatedGoal", "Succeeds once for each new goal, wherever the tree was when it came.",
 			func(n *bt.Node) (*globalUpdatedGoal, error) {
@@ -72,30 +71,17 @@ func (w *goalWatch) goalChanged() (bool, error) {
 
 type goalUpdated struct {
 	goalWatch
-	node *bt.Node
+	node    *bt.Node
+	polling bt.Polling
 }
 
 func (g *goalUpdated) Tick() (bt.Status, error) {
+	wasWatching := g.polling.Continues(g.node)
 	changed, err := g.goalChanged()
 	if err != nil {
 		return bt.Failure, err
 	}
-	return verdict(g.node, changed && g.wasWatching(), errGoalUnchanged)
-}
-
-// wasWatching tells a later tick from the first of a run. The node's own status
-// is not enough, since a reactive parent resets it whenever a later child is RUNNING.
-func (g *goalUpdated) wasWatching() bool {
-	if g.node.Status() != bt.Idle {
-		return true
-	}
-	parent := g.node.Parent()
-	if parent == nil {
-		return false
-	}
-	siblings := parent.Children()
-	later := siblings[slices.Index(siblings, g.node)+1:]
-	return slices.ContainsFunc(later, func(n *bt.Node) bool { return n.Status() == bt.Running })
+	return verdict(g.node, changed && wasWatching, errGoalUnchanged)
 }
 
 // globalUpdatedGoal takes the same goal sent again as new, because its path is outdated.

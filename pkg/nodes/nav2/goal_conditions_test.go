@@ -7,13 +7,25 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
 
-func TestGoalUpdatedIgnoresAChangeBetweenRunsOfItsParent(t *testing.T) {
-	r := newRobot(t, distro.Jazzy, `<PipelineSequence><Fallback><GoalUpdated/><Sync name="same"/></Fallback><Sleep msec="999"/></PipelineSequence>`)
+func TestGoalUpdatedIgnoresAChangeWhileTheTreeWasElsewhere(t *testing.T) {
+	r := newRobot(t, distro.Jazzy, `<KeepRunningUntilFailure><Sequence>
+		<ReactiveFallback><GoalUpdated/><Sync name="same"/></ReactiveFallback><Sleep msec="25"/>
+	</Sequence></KeepRunningUntilFailure>`)
 	set(r, nav2.KeyGoal, poseAt(1))
 	r.expect("R")
 	set(r, nav2.KeyGoal, poseAt(2))
-	r.expect("R")
+	r.expect("RRRR")
 	r.saw("same.tick=S", "same.tick=S")
+}
+
+func TestGoalUpdatedFiresThroughADecorator(t *testing.T) {
+	eachDistro(t, func(t *testing.T, d distro.Distro) {
+		r := newRobot(t, d, `<ReactiveSequence><Inverter><GoalUpdated/></Inverter><Act name="wait" plan="R"/></ReactiveSequence>`)
+		set(r, nav2.KeyGoal, poseAt(1))
+		r.expect("R")
+		set(r, nav2.KeyGoal, poseAt(2))
+		r.expect("F")
+	})
 }
 
 func TestGoalUpdatedCutsARecoveryShort(t *testing.T) {
