@@ -61,8 +61,8 @@ type Subscription struct {
 	delivering bool
 	corrupt    Throttle
 
-	heard           bool
-	opened, matched time.Time // loop time; matched is when ExpectsFirst first saw a publisher
+	heard          bool
+	asked, matched time.Time // when ExpectsFirst was first called, and when it first saw a publisher
 }
 
 // Subscribe calls onMessage as each message arrives. It may keep the message.
@@ -83,7 +83,7 @@ func subscribe[T any](node *Node, typ rosidl.Message[T], topic string, qos QoS, 
 	if err != nil {
 		return nil, err
 	}
-	s, messages := &Subscription{endpoint: e, opened: node.Loop().Now()}, newCodec(node, typ)
+	s, messages := &Subscription{endpoint: e}, newCodec(node, typ)
 	s.raw, err = node.transport.Subscribe(topicOf(s.name, messages, qos), delivery, func(payload []byte) {
 		message := next()
 		if err := messages.decode(payload, message); err != nil {
@@ -109,15 +109,18 @@ func (s *Subscription) Drain() {
 	}
 }
 
-// ExpectsFirst reports whether no message has come yet, and one is worth waiting for: the subscription
-// is younger than discovery, or it is less than wait since this method first saw a publisher.
+// ExpectsFirst reports whether no message has come yet, and one is worth waiting for. That is so for
+// discovery after the first call, while no publisher is known, and for wait after a call first sees one.
 func (s *Subscription) ExpectsFirst(discovery, wait time.Duration) bool {
 	if s.Drain(); s.heard || !s.isOpen() {
 		return false
 	}
 	now := s.node.Loop().Now()
+	if s.asked.IsZero() {
+		s.asked = now
+	}
 	if !s.raw.HasPublishers() {
-		return now.Sub(s.opened) < discovery
+		return now.Sub(s.asked) < discovery
 	}
 	if s.matched.IsZero() {
 		s.matched = now

@@ -26,7 +26,7 @@ func (e *Env) Guard(n *bt.Node, subscription *ros.Subscription, wait time.Durati
 func (e *Env) Unguard(n *bt.Node) { delete(e.guards, n) }
 
 // AwaitsMessage reports whether a guard of tree is about to get its first message. A topic
-// that has no publisher counts until its subscription is as old as discovery.
+// that has no publisher counts for the time of discovery, once.
 func (h *Host) AwaitsMessage(tree *bt.Tree, discovery time.Duration) bool {
 	// Every guard is asked, so that their waits run side by side.
 	awaits := false
