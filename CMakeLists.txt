@@ -17,6 +17,7 @@ install(DIRECTORY trees launch DESTINATION share/${PROJECT_NAME}
   FILES_MATCHING PATTERN "*.xml" PATTERN "*.yaml" PATTERN "*.launch.py"
   PATTERN bt_navigator_launch EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS scripts/ros-cgo-env DESTINATION share/${PROJECT_NAME}/scripts)
+install(DIRECTORY cmake/include DESTINATION share/${PROJECT_NAME}/cmake)
 ament_python_install_package(bt_navigator_launch PACKAGE_DIR launch/bt_navigator_launch)
 
 ament_package(CONFIG_EXTRAS cmake/go_executable.cmake)

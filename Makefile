@@ -8,6 +8,11 @@ GOLANGCI_LINT_VERSION := v2.12.2
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 lint: PATH := $(CURDIR)/.tools/linters/bin:$(PATH)
 
+# Fast DDS 3 has another library name and API. This is asked anew for each recipe, since deps may have just installed it.
+GIVEN_GOFLAGS := $(shell $(GO) env GOFLAGS)
+FASTDDS_TAG = $(shell $(CXX) $(CGO_CPPFLAGS) -E -x c++ -include fastdds/config.hpp /dev/null >/dev/null 2>&1 && echo -tags=fastdds3)
+export GOFLAGS = $(strip $(FASTDDS_TAG) $(GIVEN_GOFLAGS))
+
 .PHONY: build docs simulator demo patrol install test test-ros soak fuzz lint bench deps clean
 
 ## build: bin/bt_navigator, on Fast DDS
