@@ -94,6 +94,9 @@ const char *join(shim_participant &p, const shim_participant_config &config) {
   qos.user_data().data_vec(bytes_of(config.user_data));
   auto &builtin = qos.wire_protocol().builtin;
   builtin.readerHistoryMemoryPolicy = builtin.writerHistoryMemoryPolicy = rtps::PREALLOCATED_WITH_REALLOC_MEMORY_MODE;
+  // Send to each reader by unicast. Cyclone DDS readers also offer a multicast address, and Fast DDS 2.9 opens only
+  // that one once two of them share it. It then aborts on having something for just one of them.
+  qos.allocation().locators.max_multicast_locators = 0;
   set_reach(qos, config);
 
   p.participant = factory->create_participant(config.domain, qos, &p, fdds::StatusMask::none());
