@@ -43,8 +43,8 @@ type Participant struct {
 type Transport interface {
 	Advertise(Topic) (RawPublisher, error)
 	Subscribe(topic Topic, delivery Delivery, onMessage func(payload []byte)) (RawSubscription, error)
-	// Dial creates a client. It calls onServersChanged whenever a server of
-	// that name comes or goes, even if another takes its place at once.
+	// Dial creates a client. It calls onServersChanged whenever a server of that name
+	// comes or goes. For an action's services, it does so even if another takes its place at once.
 	Dial(service Service, onServersChanged func()) (RawClient, error)
 	// Serve answers requests. Each reply function may be called once, at any later time.
 	Serve(service Service, onRequest func(request []byte, reply func(response []byte) error)) (io.Closer, error)
@@ -118,4 +118,6 @@ type QoS struct {
 	BestEffort     bool
 	TransientLocal bool
 	Lifespan       time.Duration // 0: for ever
+	// Quiet spares a subscription the warning of an incompatible publisher, for when a laxer one hears that.
+	Quiet bool
 }

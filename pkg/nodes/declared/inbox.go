@@ -45,7 +45,7 @@ func (t topic) subscribe(node *ros.Node, name string) (_ *inbox, err error) {
 	}
 	// The reliable one goes first, for a publisher that sends as soon as it has one subscriber.
 	if t.anyQoS {
-		box.reliable, err = ros.Subscribe(node, t.typ, name, ros.QoS{Depth: inboxDepth}, func(m *dynamic.Value) { box.add(m, true) })
+		box.reliable, err = ros.Subscribe(node, t.typ, name, ros.QoS{Depth: inboxDepth, Quiet: true}, func(m *dynamic.Value) { box.add(m, true) })
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/mismatch"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/fastdds/internal/dds"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
@@ -32,6 +33,7 @@ type endpoint struct {
 	reader    *dds.Reader
 	writer    *dds.Writer
 	peers     map[dds.GUID]struct{} // the readers and writers matched with ours
+	quiet     bool                  // see ros.QoS
 	closed    bool
 	linger    *loop.Timer
 
@@ -83,6 +85,20 @@ func (e *endpoint) handle(event *dds.Event, payload []byte) {
 		e.onBatchFull()
 	case dds.Overflow:
 		e.transport.node.Warn("messages were dropped, first on " + e.name + ", because the node was too busy to take them")
+	case dds.ReliabilityDiffers:
+		e.warnOfMismatch(mismatch.Reliability)
+	case dds.DurabilityDiffers:
+		e.warnOfMismatch(mismatch.Durability)
+	case dds.QoSDiffers:
+		e.warnOfMismatch(mismatch.Other)
+	}
+}
+
+func (e *endpoint) warnOfMismatch(policy mismatch.Policy) {
+	if e.reader == nil {
+		e.transport.node.Warn(mismatch.Subscriber(e.name, policy))
+	} else if !e.quiet {
+		e.transport.node.Warn(mismatch.Publisher(e.name, policy))
 	}
 }
 

@@ -55,7 +55,7 @@ type subscription struct {
 
 func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage func([]byte)) (ros.RawSubscription, error) {
 	config := describeTopic(topic)
-	s := &subscription{batched: delivery == ros.Batched}
+	s := &subscription{endpoint: endpoint{quiet: topic.QoS.Quiet}, batched: delivery == ros.Batched}
 	s.onSample, s.onBatchFull = func(_ *dds.Event, payload []byte) { onMessage(payload) }, s.Drain
 	if s.batched {
 		config.Batch, config.AckDelay = batchSize, batchedAck

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/mismatch"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 )
 
@@ -49,11 +50,9 @@ type link struct {
 	sourceKnows, sinkKnows bool
 }
 
-func compatible(source, sink *endpoint) bool {
-	paired := source.Role == Publisher && sink.Role == Subscription || source.Role == Client && sink.Role == Server
-	return paired && source.Name == sink.Name && source.typeName == sink.typeName &&
-		(sink.qos.BestEffort || !source.qos.BestEffort) &&
-		(source.qos.TransientLocal || !sink.qos.TransientLocal)
+func paired(source, sink *endpoint) bool {
+	roles := source.Role == Publisher && sink.Role == Subscription || source.Role == Client && sink.Role == Server
+	return roles && source.Name == sink.Name && source.typeName == sink.typeName
 }
 
 // announce links a new endpoint to every compatible one.
@@ -61,13 +60,35 @@ func (g *Graph) announce(e *endpoint) {
 	for _, t := range g.nodes {
 		for _, peer := range t.endpoints {
 			switch {
-			case compatible(e, peer):
-				g.connect(e, peer)
-			case compatible(peer, e):
-				g.connect(peer, e)
+			case paired(e, peer):
+				g.match(e, peer)
+			case paired(peer, e):
+				g.match(peer, e)
 			}
 		}
 	}
+}
+
+func (g *Graph) match(source, sink *endpoint) {
+	var policy mismatch.Policy
+	switch {
+	case source.qos.BestEffort && !sink.qos.BestEffort:
+		policy = mismatch.Reliability
+	case sink.qos.TransientLocal && !source.qos.TransientLocal:
+		policy = mismatch.Durability
+	default:
+		g.connect(source, sink)
+		return
+	}
+	g.loop.Post(func() {
+		if source.closed || sink.closed {
+			return
+		}
+		source.transport.warn(mismatch.Subscriber(source.Name, policy))
+		if !sink.qos.Quiet {
+			sink.transport.warn(mismatch.Publisher(sink.Name, policy))
+		}
+	})
 }
 
 func (g *Graph) connect(source, sink *endpoint) {

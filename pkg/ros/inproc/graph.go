@@ -51,7 +51,7 @@ func (g *Graph) Open(p ros.Participant) (ros.Transport, error) {
 	if p.Loop != g.loop {
 		return nil, errors.New("inproc: a node must run on its graph's loop")
 	}
-	t := &transport{graph: g, name: path.Join("/", p.Namespace, p.Name)}
+	t := &transport{graph: g, warn: p.Warn, name: path.Join("/", p.Namespace, p.Name)}
 	g.nodes = append(g.nodes, t)
 	return t, nil
 }

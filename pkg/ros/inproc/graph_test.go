@@ -52,7 +52,7 @@ func TestInterceptDropsDuplicatesAndReorders(t *testing.T) {
 
 	assert.Equal(t, []string{"twice", "late", "twice"}, in.Texts)
 	ns := r.Participant("").Namespace
-	assert.Equal(t, "message "+ns+"/topic "+ns+"/talker -> "+ns+"/listener", seen[0].String())
+	assert.Equal(t, "message "+ns+"/_action/status "+ns+"/talker -> "+ns+"/listener", seen[0].String())
 }
 
 func TestDuplicatedReplyIsHandledOnce(t *testing.T) {
@@ -105,7 +105,7 @@ func TestKilledNodeIsNoticedAfterTheLease(t *testing.T) {
 	assert.False(t, c.Ready())
 	assert.Equal(t, 2, c.Changes)
 	assert.Empty(t, c.Replies)
-	assert.Equal(t, []inproc.Endpoint{{Role: inproc.Client, Name: ns + "/service", Node: ns + "/client"}}, graph.Endpoints())
+	assert.Equal(t, []inproc.Endpoint{{Role: inproc.Client, Name: ns + "/_action/send_goal", Node: ns + "/client"}}, graph.Endpoints())
 }
 
 func TestIncompatibleQoSDoesNotMatch(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 type transport struct {
 	graph     *Graph
 	name      string
+	warn      func(message string)
 	endpoints []*endpoint
 	closed    bool
 	killed    bool

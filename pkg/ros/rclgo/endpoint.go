@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/mismatch"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rclgo/internal/rcl"
@@ -36,7 +37,8 @@ type endpoint struct {
 	batched bool // whose callback never Awaits
 	owed    int  // takes to try before the endpoint can be thought empty
 
-	replies *replyQueue // of a service
+	replies    *replyQueue     // of a service
+	mismatches *rcl.Mismatches // of a publisher or a subscription
 }
 
 // open registers e, whose entity is made by create. If e takes anything, threshold arrivals wake the loop.
@@ -64,6 +66,19 @@ func wrapped(entity io.Closer, err error) (io.Closer, error) {
 }
 
 func (e *endpoint) due() bool { return !e.closed && (e.owed > 0 || e.counter.Full()) }
+
+func (e *endpoint) warnOfMismatch() {
+	if e.closed || e.mismatches == nil {
+		return
+	}
+	switch policy, found := e.mismatches.Take(); {
+	case !found:
+	case e.take == nil:
+		e.transport.participant.Warn(mismatch.Subscriber(e.name, policy))
+	default:
+		e.transport.participant.Warn(mismatch.Publisher(e.name, policy))
+	}
+}
 
 // drain passes on what has arrived. Under a flood it stops after two full queues, and the rescan goes on.
 func (e *endpoint) drain() {
@@ -141,6 +156,9 @@ func (e *endpoint) destroy() error {
 	}
 	if e.replies != nil {
 		e.replies.close()
+	}
+	if e.mismatches != nil {
+		e.mismatches.Close()
 	}
 	t := e.transport
 	t.endpoints = slices.DeleteFunc(t.endpoints, func(other *endpoint) bool { return other == e })

@@ -47,7 +47,8 @@ func (t *transport) Advertise(topic ros.Topic) (ros.RawPublisher, error) {
 			return nil, err
 		}
 		p.rcl, p.count = rcl.WrapPublisher(entity), entity.GetSubscriptionCount
-		return entity, nil
+		p.mismatches, err = p.rcl.WatchMismatches(t.bell.FD())
+		return wrapped(entity, err)
 	})
 	if err != nil {
 		return nil, err
@@ -102,7 +103,9 @@ func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage 
 			return nil, err
 		}
 		s.count = entity.GetPublisherCount
-		source, err = rcl.WrapSubscription(entity, s.counter)
+		if source, err = rcl.WrapSubscription(entity, s.counter); err == nil && !topic.QoS.Quiet {
+			s.mismatches, err = source.WatchMismatches(t.bell.FD())
+		}
 		return wrapped(entity, err)
 	})
 	if err != nil {

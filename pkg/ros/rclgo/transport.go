@@ -82,7 +82,9 @@ func (t *transport) join() error {
 func (t *transport) deliver() {
 	// Callbacks may add or remove endpoints. One that is skipped as a result is found by the rescan.
 	for i := 0; i < len(t.endpoints); i++ {
-		if e := t.endpoints[i]; e.due() {
+		e := t.endpoints[i]
+		e.warnOfMismatch()
+		if e.due() {
 			e.drain()
 		}
 	}

@@ -19,15 +19,15 @@ const (
 // probe is the text that is repeated until discovery is complete. Inboxes and servers do not record it.
 const probe = "probe"
 
-// Topic describes a topic of strings.
+// Topic describes a topic of strings. With Service, it is named as the parts of an action are.
 func (r *Rig) Topic(qos ros.QoS) ros.Topic {
-	return ros.Topic{Name: r.namespace + "/topic", Type: ros.WireType{Name: messageType}, QoS: qos}
+	return ros.Topic{Name: r.namespace + "/_action/status", Type: ros.WireType{Name: messageType}, QoS: qos}
 }
 
 // Service describes a service that maps a string to a string.
 func (r *Rig) Service() ros.Service {
 	return ros.Service{
-		Name: r.namespace + "/service", Type: serviceType,
+		Name: r.namespace + "/_action/send_goal", Type: serviceType,
 		Request: ros.WireType{Name: serviceType + "_Request"}, Response: ros.WireType{Name: serviceType + "_Response"},
 	}
 }

@@ -1,6 +1,7 @@
 package transporttest
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -98,12 +99,14 @@ func clientSeesServers(t *testing.T, r *Rig) {
 func clientSeesServerReplaced(t *testing.T, r *Rig) {
 	old, successor := r.Open("old"), r.Open("successor")
 	server := r.Serve(old, func(_ string, reply func(string)) { reply("old") })
+	status := r.Advertise(old, ros.QoS{Depth: 1})
 	c := r.Dial(r.Open("client")).Connect()
 	r.Await("the first change", func() bool { return c.Changes > 0 })
 
 	changes := c.Changes
 	r.Serve(successor, func(_ string, reply func(string)) { reply("new") })
-	require.NoError(t, server.Close())
+	r.Advertise(successor, ros.QoS{Depth: 1})
+	require.NoError(t, errors.Join(server.Close(), status.Close()))
 	r.Await("a change", func() bool { return c.Changes > changes })
 	c.Connect().Ask("who")
 	c.AwaitReplies(1)

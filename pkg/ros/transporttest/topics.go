@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/bt-navigator/bt_navigator/internal/ros/mismatch"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 )
 
@@ -74,6 +75,30 @@ func bestEffort(t *testing.T, r *Rig) {
 	pub := r.Advertise(r.Open("talker"), qos)
 	r.Retry("a message", func() { r.Publish(pub, "scan") }, func() bool { return len(in.Texts) > 0 })
 	assert.Equal(t, "scan", in.Texts[0])
+}
+
+func mismatchIsReported(t *testing.T, r *Rig) {
+	listener, talker := r.Open("listener"), r.Open("talker")
+	for policy, qos := range map[mismatch.Policy]struct{ offered, asked ros.QoS }{
+		mismatch.Reliability: {offered: ros.QoS{Depth: 1, BestEffort: true}, asked: ros.QoS{Depth: 1}},
+		mismatch.Durability:  {offered: ros.QoS{Depth: 1}, asked: ros.QoS{Depth: 1, TransientLocal: true}},
+	} {
+		r.Warnings = nil
+		r.namespace += "/next" // so that the last round's endpoints are no peers
+		in, pub := r.Subscribe(listener, qos.asked, ros.Prompt), r.Advertise(talker, qos.offered)
+		r.Retry("a message or two warnings", func() { r.Publish(pub, "scan") }, func() bool { return len(in.Texts) > 0 || len(r.Warnings) >= 2 })
+		if len(in.Texts) == 0 { // Zenoh delivers whatever the QoS
+			name := r.Topic(qos.asked).Name
+			assert.ElementsMatch(t, []string{mismatch.Publisher(name, policy), mismatch.Subscriber(name, policy)}, r.Warnings)
+		}
+	}
+}
+
+func quietSubscriptionDoesNotWarn(t *testing.T, r *Rig) {
+	listener, lax := r.Open("listener"), ros.QoS{Depth: 1, BestEffort: true}
+	r.Subscribe(listener, ros.QoS{Depth: 1, Quiet: true}, ros.Prompt)
+	r.Advertise(r.Open("talker"), lax, r.Subscribe(listener, lax, ros.Prompt))
+	assert.NotContains(t, r.Warnings, mismatch.Publisher(r.Topic(lax).Name, mismatch.Reliability))
 }
 
 func largeMessageArrives(t *testing.T, r *Rig) {

@@ -50,6 +50,13 @@ struct Endpoint {
   void report_match(int32_t change, const rtps::InstanceHandle_t &peer) {
     if (change != 0) owner->post(make_event(change > 0 ? SHIM_MATCHED : SHIM_UNMATCHED, id, rtps::iHandle2GUID(peer)));
   }
+
+  void report_mismatch(fdds::QosPolicyId_t policy) {
+    auto kind = policy == fdds::RELIABILITY_QOS_POLICY_ID  ? SHIM_RELIABILITY_DIFFERS
+                : policy == fdds::DURABILITY_QOS_POLICY_ID ? SHIM_DURABILITY_DIFFERS
+                                                           : SHIM_QOS_DIFFERS;
+    owner->post(make_event(kind, id, {}));
+  }
 };
 
 template <class Qos>
@@ -96,7 +103,8 @@ struct shim_writer final : Endpoint, fdds::DataWriterListener {
     heartbeat_period(qos) = to_duration(config.heartbeat_ns);
     nack_suppression(qos) = to_duration(config.in_flight_ns);
     qos.reliable_writer_qos().disable_heartbeat_piggyback = !config.piggyback;
-    entity = owner->publisher->create_datawriter(topic, qos, this, fdds::StatusMask::publication_matched());
+    auto mask = fdds::StatusMask::publication_matched() << fdds::StatusMask::offered_incompatible_qos();
+    entity = owner->publisher->create_datawriter(topic, qos, this, mask);
     return entity;
   }
 
@@ -106,6 +114,10 @@ struct shim_writer final : Endpoint, fdds::DataWriterListener {
 
   void on_publication_matched(fdds::DataWriter *, const fdds::PublicationMatchedStatus &status) override {
     report_match(status.current_count_change, status.last_subscription_handle);
+  }
+
+  void on_offered_incompatible_qos(fdds::DataWriter *, const fdds::OfferedIncompatibleQosStatus &status) override {
+    report_mismatch(status.last_policy_id);
   }
 };
 
@@ -118,7 +130,8 @@ struct shim_reader final : Endpoint, fdds::DataReaderListener {
     batch_size = config.batch;
     auto qos = endpoint_qos(owner->subscriber->get_default_datareader_qos(), config);
     ack_delay(qos) = to_duration(config.ack_delay_ns);
-    auto mask = fdds::StatusMask::subscription_matched() << fdds::StatusMask::data_available();
+    auto mask = fdds::StatusMask::subscription_matched() << fdds::StatusMask::requested_incompatible_qos()
+                                                         << fdds::StatusMask::data_available();
     entity = owner->subscriber->create_datareader(topic, qos, this, mask);
     return entity;
   }
@@ -129,6 +142,10 @@ struct shim_reader final : Endpoint, fdds::DataReaderListener {
 
   void on_subscription_matched(fdds::DataReader *, const fdds::SubscriptionMatchedStatus &status) override {
     report_match(status.current_count_change, status.last_publication_handle);
+  }
+
+  void on_requested_incompatible_qos(fdds::DataReader *, const fdds::RequestedIncompatibleQosStatus &status) override {
+    report_mismatch(status.last_policy_id);
   }
 
   // Taking samples here, not on Go's loop, keeps those of a writer that leaves in the meantime.

@@ -43,6 +43,11 @@ const (
 	BatchFull     EventKind = C.SHIM_BATCH_FULL     // the reader's Batch should be read
 	ServiceReader EventKind = C.SHIM_SERVICE_READER // Source reads some service's requests or replies; the payload is its user data
 	Overflow      EventKind = C.SHIM_OVERFLOW       // the inbox was not read for so long that samples were dropped
+
+	// A reader or writer was found that cannot match the endpoint, for the reason named.
+	ReliabilityDiffers EventKind = C.SHIM_RELIABILITY_DIFFERS
+	DurabilityDiffers  EventKind = C.SHIM_DURABILITY_DIFFERS
+	QoSDiffers         EventKind = C.SHIM_QOS_DIFFERS // in some other policy
 )
 
 // An Event is something that happened to an endpoint. It has the layout of shim_event.

@@ -27,6 +27,9 @@ typedef enum {
   SHIM_BATCH_FULL,
   SHIM_SERVICE_READER,
   SHIM_OVERFLOW,
+  SHIM_RELIABILITY_DIFFERS,
+  SHIM_DURABILITY_DIFFERS,
+  SHIM_QOS_DIFFERS,
 } shim_event_kind;
 
 // In an inbox, each event is followed by its payload, padded to SHIM_ALIGNMENT.

@@ -73,15 +73,37 @@ bridge_result bridge_send_response(const rcl_service_t *service, const bridge_ty
   return result_of(code);
 }
 
+bridge_result bridge_mismatches_init(rcl_event_t *event, const rcl_publisher_t *publisher,
+                                     const rcl_subscription_t *subscription, bridge_counter *counter) {
+  *event = rcl_get_zero_initialized_event();
+  rcl_ret_t code = publisher ? rcl_publisher_event_init(event, publisher, RCL_PUBLISHER_OFFERED_INCOMPATIBLE_QOS)
+                             : rcl_subscription_event_init(event, subscription, RCL_SUBSCRIPTION_REQUESTED_INCOMPATIBLE_QOS);
+  if (code == RCL_RET_OK) code = rcl_event_set_callback(event, bridge_count, counter);
+  code = code == RCL_RET_UNSUPPORTED ? RCL_RET_OK : code;  // an RMW need not have such events
+  return result_of(code);
+}
+
+rmw_qos_policy_kind_t bridge_mismatches_take(const rcl_event_t *event) {
+  rmw_qos_incompatible_event_status_t status = {.last_policy_kind = RMW_QOS_POLICY_INVALID};
+  result_of(rcl_take_event(event, &status));
+  return status.last_policy_kind;
+}
+
+void bridge_mismatches_fini(rcl_event_t *event) {
+  if (event->impl == NULL) return;
+  result_of(rcl_event_set_callback(event, NULL, NULL));
+  result_of(rcl_event_fini(event));
+}
+
 bool bridge_server_available(const rcl_node_t *node, const rcl_client_t *client) {
   bool available = false;
   return result_of(rcl_service_server_is_available(node, client, &available)).code == RCL_RET_OK && available;
 }
 
-rcl_topic_endpoint_info_array_t bridge_writers_of(const rcl_node_t *node, const char *topic) {
+rcl_topic_endpoint_info_array_t bridge_writers_of(const rcl_node_t *node, const char *topic, bool dds_name) {
   rcl_allocator_t allocator = rcl_get_default_allocator();
   rcl_topic_endpoint_info_array_t writers = rcl_get_zero_initialized_topic_endpoint_info_array();
-  result_of(rcl_get_publishers_info_by_topic(node, &allocator, topic, true, &writers));
+  result_of(rcl_get_publishers_info_by_topic(node, &allocator, topic, dds_name, &writers));
   return writers;
 }
 

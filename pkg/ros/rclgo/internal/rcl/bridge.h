@@ -39,9 +39,14 @@ bridge_result bridge_take_response(const rcl_client_t *, const bridge_type *, rm
 bridge_result bridge_send_request(const rcl_client_t *, const bridge_type *, uint8_t *data, size_t size, int64_t *sequence);
 bridge_result bridge_send_response(const rcl_service_t *, const bridge_type *, uint8_t *data, size_t size, rmw_request_id_t *);
 
+// Makes counter count the incompatible peers of either a publisher or a subscription. Call fini even if it fails.
+bridge_result bridge_mismatches_init(rcl_event_t *, const rcl_publisher_t *, const rcl_subscription_t *, bridge_counter *);
+rmw_qos_policy_kind_t bridge_mismatches_take(const rcl_event_t *);
+void bridge_mismatches_fini(rcl_event_t *);
+
 bool bridge_server_available(const rcl_node_t *, const rcl_client_t *);
-// Lists the writers of a DDS topic. The list is empty under an RMW that has no such topics.
-rcl_topic_endpoint_info_array_t bridge_writers_of(const rcl_node_t *, const char *topic);
+// Lists the publishers of a ROS topic, or the writers of a DDS topic, which are none under an RMW without DDS.
+rcl_topic_endpoint_info_array_t bridge_writers_of(const rcl_node_t *, const char *topic, bool dds_name);
 
 // A watch waits for the graph to change.
 typedef struct {

@@ -8,6 +8,7 @@ import "C"
 
 import (
 	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -19,11 +20,22 @@ func nodeHandle(node *rclgo.Node) *C.rcl_node_t { return handleOf[C.rcl_node_t](
 // Available reports whether the RMW knows of a server.
 func (c Client) Available() bool { return bool(C.bridge_server_available(c.node, c.handle)) }
 
-// Servers returns the sorted identities of the service's servers. Only RMWs on DDS reveal them.
+// Servers returns the sorted identities of the service's servers, by which a replacement is told from the server before it.
+//
+// Until Lyrical, rcl names the endpoints only of topics. On DDS a server is the writer of a topic of replies. Under
+// any other RMW, an action's server is known as the publisher of its status, and that of a plain service is not known.
 func (c Client) Servers(service string) []string {
-	topic := C.CString("rr" + service + "Reply")
-	defer C.free(unsafe.Pointer(topic))
-	writers := C.bridge_writers_of(c.node, topic)
+	ids := c.writersOf("rr"+service+"Reply", true)
+	if action, _, isAction := strings.Cut(service, "/_action/"); isAction && len(ids) == 0 {
+		return c.writersOf(action+"/_action/status", false)
+	}
+	return ids
+}
+
+func (c Client) writersOf(topic string, ddsName bool) []string {
+	name := C.CString(topic)
+	defer C.free(unsafe.Pointer(name))
+	writers := C.bridge_writers_of(c.node, name, C.bool(ddsName))
 	allocator := C.rcutils_get_default_allocator()
 	defer C.rmw_topic_endpoint_info_array_fini(&writers, &allocator)
 
