@@ -50,19 +50,22 @@ func needsFiles(check cobra.PositionalArgs) cobra.PositionalArgs {
 }
 
 // distro returns the distribution that the flag or the environment names, or zero.
+// One that is sourced but not supported, such as Rolling, is an error only on joining a graph.
 func (a *app) distro() (distro.Distro, error) {
 	if a.flags.distro != "" {
 		return distro.Parse(a.flags.distro)
 	}
+	sourced, _ := distro.Parse(a.getenv("ROS_DISTRO"))
+	return sourced, nil
+}
+
+// whyNoDistro explains a zero distro.
+func (a *app) whyNoDistro() error {
 	name := a.getenv("ROS_DISTRO")
-	if name == "" {
-		return 0, nil
+	if _, err := distro.Parse(name); name != "" && err != nil {
+		return fmt.Errorf("ROS_DISTRO: %w, or name one with --distro", err)
 	}
-	d, err := distro.Parse(name)
-	if err != nil {
-		return 0, fmt.Errorf("ROS_DISTRO: %w, or name one with --distro", err)
-	}
-	return d, nil
+	return errNoDistro
 }
 
 func (a *app) format(d distro.Distro) (bt.Format, error) {

@@ -40,6 +40,18 @@ func TestRunJoinsNoGraphUnlessTheTreeNeedsOne(t *testing.T) {
 	assert.Zero(t, i.execute("run", treeFile(t, `<PipelineSequence><RateController><AlwaysSuccess/></RateController></PipelineSequence>`)).status)
 }
 
+func TestAnUnsupportedDistroRefusesOnlyTreesThatNeedAGraph(t *testing.T) {
+	run := func(body string) executed {
+		i := newInvocation(t)
+		i.env["ROS_DISTRO"] = "rolling"
+		return i.execute("run", treeFile(t, body))
+	}
+	assert.Equal(t, executed{0, "SUCCESS\n", ""}, run(`<AlwaysSuccess/>`))
+	got := run(`<Spin/>`)
+	assert.Equal(t, 2, got.status)
+	assert.Contains(t, got.stderr, `ROS_DISTRO: unsupported ROS distribution "rolling"`)
+}
+
 func TestRunSetsKeys(t *testing.T) {
 	file := treeFile(t, `<Sequence><Sleep msec="{nap}"/><ScriptCondition code="who == 'a=b,c'"/></Sequence>`)
 	assert.Equal(t, executed{0, "SUCCESS\n", ""}, execute(t, "run", file, "--set", "nap=5", "--set", "who=a=b,c"))

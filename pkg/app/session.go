@@ -65,7 +65,7 @@ func (a *app) newSession(cmd *cobra.Command) *session {
 // connect joins the ROS graph, once.
 func (s *session) connect(name string, d distro.Distro) (_ *ros.Node, err error) {
 	if d == 0 {
-		return nil, errNoDistro
+		return nil, s.app.whyNoDistro()
 	}
 	if s.node == nil {
 		s.node, err = ros.NewNode(ros.Config{
