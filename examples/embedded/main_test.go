@@ -42,7 +42,7 @@ func TestTheRobotHasStoppedWhenTheShiftEnds(t *testing.T) {
 			rig := actiontest.New(t, distro.Humble)
 			server := actiontest.Serve(rig, nav2_msgs.SpinAction(), "spin", func(*spin) { end(rig) })
 			server.StopTime = 500 * time.Millisecond
-			rig.Loop.After(time.Second, func() {
+			rig.Loop.After(2*time.Second, func() {
 				publish(t, rig, geometry_msgs.PoseStampedType(), "goal_pose", geometry_msgs.PoseStamped{})
 			})
 

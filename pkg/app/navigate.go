@@ -26,6 +26,11 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 		return err
 	}
 	config.Node, config.Watchers = node, append(a.monitors.forNavigator(), a.config.Watchers...)
+	var failure error
+	config.OnAutostartFailed = func(err error) {
+		failure = fmt.Errorf("autostart_node cannot activate the navigator: %w", err)
+		s.askToStop()
+	}
 	nav, err := navigator.New(config)
 	if err != nil {
 		return err
@@ -35,5 +40,6 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 		started += "; waiting for a lifecycle manager (autostart_node does without one)"
 	}
 	node.Logger().Info(started)
-	return s.drive(func() { nav.Stop(s.finish) })
+	err = s.drive(func() { nav.Stop(s.finish) })
+	return errors.Join(failure, err)
 }

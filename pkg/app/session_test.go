@@ -55,7 +55,7 @@ func spinUntil(t *testing.T, i *invocation, command string, mishap func(peer *ro
 	if command == "navigate" {
 		i.env["ROS_DISTRO"] = "humble"
 		args = strings.Fields("--ros-args -p autostart_node:=true -p default_nav_to_pose_bt_xml:=" + file + " -p default_nav_through_poses_bt_xml:=" + file)
-		i.loop.After(time.Second, func() { click(t, peer) })
+		i.loop.After(2*time.Second, func() { click(t, peer) })
 	}
 	got := i.execute(args...)
 	require.NotNil(t, goal, got.stderr)
@@ -77,6 +77,12 @@ func TestSignalStopsTheRobotBeforeTheExit(t *testing.T) {
 			assert.Equal(t, want, got.status, "%s on %v", command, signal)
 		}
 	}
+}
+
+func TestAutostartThatCanNeverWorkEndsTheProcess(t *testing.T) {
+	got := execute(t, "--distro", "jazzy", "--ros-args", "-p", "autostart_node:=true", "-p", "default_nav_to_pose_bt_xml:="+treeFile(t, "<Spinn/>"))
+	assert.Equal(t, 2, got.status)
+	assert.Regexp(t, `autostart_node cannot activate the navigator: .*\n.*tree.xml:2:1: .*Spinn`, got.stderr)
 }
 
 func TestPanicOnTheLoopStopsTheRobotBeforeTheExit(t *testing.T) {

@@ -56,6 +56,7 @@ func TestCancelInterruptsAWaitInsideATick(t *testing.T) {
 func TestCancelWorksWhileSimulatedTimeIsPaused(t *testing.T) {
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		r := active(t, d, "use_sim_time:=true")
+		r.pauseClock()
 		goal := r.navigate(10, "")
 		r.loop.RunFor(5 * time.Second)
 		assert.Equal(t, 1, r.Plans, "replanning follows the paused clock")
@@ -68,6 +69,7 @@ func TestCancelWorksWhileSimulatedTimeIsPaused(t *testing.T) {
 
 func TestOverrunNamesTheSlowNodeWhileSimulatedTimeIsPaused(t *testing.T) {
 	r := active(t, distro.Jazzy, "use_sim_time:=true")
+	r.pauseClock()
 	r.delayReplies("/is_path_valid", 30*ms)
 	r.navigate(10, r.tree("tree.xml", "<Sequence>"+plan+`<IsPathValid path="{path}"/></Sequence>`))
 	r.loop.RunFor(time.Second)

@@ -6,11 +6,12 @@
 package navigator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
-	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/internal/ros/bond"
+	"github.com/bt-navigator/bt_navigator/internal/ros/claim"
 	"github.com/bt-navigator/bt_navigator/internal/ros/lifecycle"
 	"github.com/bt-navigator/bt_navigator/internal/ros/typedesc"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
@@ -34,6 +35,8 @@ type Config struct {
 	Watchers []WatcherFactory
 	// Only, unless empty, is the one action to offer, for a test of its tree.
 	Only string
+	// OnAutostartFailed, unless nil, is told why autostart_node can never make the navigator active.
+	OnAutostartFailed func(error)
 }
 
 var (
@@ -49,6 +52,9 @@ type Navigator struct {
 	configured *configured     // from configure to cleanup
 	bond       *bond.Bond      // while active
 	advised    bool            // whether the advice on parameters was given
+	claim      *claim.Claim    // held from configure to cleanup
+	displaced  error           // why the claim was lost, until the next configure
+	autostart  bool
 	stopping   bool
 }
 
@@ -67,8 +73,15 @@ func New(config Config) (*Navigator, error) {
 		Distro:  config.Node.Distro(),
 		Connect: func() (*ros.Node, error) { return config.Node, nil },
 	})}
+	action, err := config.Node.ResolveName(toPose)
+	if err != nil {
+		return nil, err
+	}
+	if n.claim, err = claim.New(config.Node, action, n.yield); err != nil {
+		return nil, err
+	}
 	n.lifecycle, err = lifecycle.New(config.Node, lifecycle.Callbacks{
-		Configure:  func(done func(error)) { done(n.configure()) },
+		Configure:  n.claimAndConfigure,
 		Activate:   n.activate,
 		Deactivate: func(done func(error)) { n.deactivate(func() { done(nil) }) },
 		Cleanup:    n.cleanup,
@@ -79,32 +92,13 @@ func New(config Config) (*Navigator, error) {
 		return nil, err
 	}
 	if params.autostart {
-		n.Start(n.retryAutostart)
+		n.scheduleAutostart()
 	}
 	return n, nil
 }
 
-// retryAutostart activates again for as long as servers are missing: they may take
-// minutes to come up, and no manager will ask twice. The lifecycle logs each failure.
-func (n *Navigator) retryAutostart(err error) {
-	if errors.Is(err, executor.ErrServersMissing) && !n.stopping {
-		n.lifecycle.Trigger(lifecycle.Activate, n.retryAutostart)
-	}
-}
-
 // Lifecycle returns the state machine, for callers that stand in for a lifecycle manager.
 func (n *Navigator) Lifecycle() *lifecycle.Machine { return n.lifecycle }
-
-// Start configures and activates the navigator.
-func (n *Navigator) Start(done func(error)) {
-	n.lifecycle.Trigger(lifecycle.Configure, func(err error) {
-		if err != nil {
-			done(err)
-			return
-		}
-		n.lifecycle.Trigger(lifecycle.Activate, done)
-	})
-}
 
 // Stop prepares the process's exit: it aborts all goals, stops the robot and
 // finalizes the lifecycle. Keep the loop running until done, then close the node.
@@ -114,6 +108,19 @@ func (n *Navigator) Stop(done func()) {
 		n.configured.executor.Shut(errShuttingDown) // at once, even if a transition is under way
 	}
 	n.lifecycle.Stop(done)
+}
+
+func (n *Navigator) claimAndConfigure(done func(error)) {
+	n.displaced = nil
+	n.claim.Take(func(err error) {
+		if err == nil {
+			err = n.configure()
+		}
+		if err != nil {
+			n.claim.Release()
+		}
+		done(err)
+	})
 }
 
 func (n *Navigator) configure() error {
@@ -136,7 +143,8 @@ func (n *Navigator) activate(done func(error)) {
 		done(err)
 		return
 	}
-	n.configured.awaitServers(func() bool { return n.stopping }, func(err error) {
+	n.configured.awaitServers(func() bool { return n.stopping || n.displaced != nil }, func(err error) {
+		err = cmp.Or(n.displaced, err)
 		if err == nil {
 			err = n.startBond()
 		}
@@ -173,11 +181,13 @@ func (n *Navigator) deactivate(done func()) {
 func (n *Navigator) cleanup(done func(error)) {
 	state := n.configured
 	if state == nil {
+		n.claim.Release() // after a crash in configure
 		done(nil)
 		return
 	}
 	state.env.Drain(func() {
 		n.configured = nil
+		n.claim.Release()
 		done(state.close())
 	})
 }

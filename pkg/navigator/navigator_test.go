@@ -74,7 +74,7 @@ func TestStopDoesNotWaitOutAnActivation(t *testing.T) {
 	r := newRig(t, distro.Humble, "autostart_node:=true")
 	require.NoError(t, r.Servers["spin"].Close())
 	nav, stopped := must(navigator.New(r.config)), false
-	r.loop.RunFor(time.Second)
+	r.loop.RunFor(2 * time.Second)
 	require.Equal(t, lifecycle.Activating, nav.Lifecycle().State())
 	nav.Stop(func() { stopped = true })
 	r.loop.RunFor(10 * ms)
@@ -84,7 +84,7 @@ func TestStopDoesNotWaitOutAnActivation(t *testing.T) {
 func TestAutostart(t *testing.T) {
 	r := newRig(t, distro.Humble, "autostart_node:=true")
 	nav := must(navigator.New(r.config))
-	r.loop.RunFor(10 * ms)
+	r.loop.RunFor(time.Second + 10*ms)
 	assert.Equal(t, lifecycle.Active, nav.Lifecycle().State())
 }
 

@@ -13,6 +13,9 @@ import (
 // errNoPoses is only for a goal that would preempt: by itself, its tree may well find its own poses.
 var errNoPoses = errors.New("a goal with no poses cannot replace the running goal")
 
+// errNoClock refuses a goal whose timers would stand still: it would never replan, time out or recover.
+var errNoClock = errors.New("use_sim_time is set, but /clock has given no time yet: start the simulator, or unset use_sim_time")
+
 // accepts says whether a goal is accepted at all. Before Lyrical an active
 // navigator accepts every goal, and aborts those that it cannot run.
 func (c *configured) accepts(n *navigator, goal request) bool {
@@ -27,6 +30,9 @@ func (c *configured) accepts(n *navigator, goal request) bool {
 }
 
 func (c *configured) earlyObjection(n *navigator, goal request) error {
+	if !c.node.Clock().Started() {
+		return errNoClock
+	}
 	running, _ := c.executor.Running().(*navigationGoal)
 	if err := c.checkNotBusy(n, running); err != nil {
 		return err
@@ -49,6 +55,9 @@ func (g *navigationGoal) Validate(other executor.Goal) (*executor.Tree, error) {
 	running, _ := other.(*navigationGoal)
 	if err := g.request.check(); err != nil {
 		return nil, &refusal{causeUnknown, err}
+	}
+	if !g.node.Clock().Started() {
+		return nil, &refusal{causeUnknown, errNoClock}
 	}
 	if err := g.checkNotBusy(g.navigator, running); err != nil {
 		return nil, err

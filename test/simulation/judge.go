@@ -247,7 +247,8 @@ func (j *judge) transitioned(t lifecycle.Transition) {
 // released is called when the navigator has stopped, and its node is yet to be closed.
 func (j *judge) released() {
 	left := slices.DeleteFunc(j.w.graph.Endpoints(), func(e inproc.Endpoint) bool {
-		return e.Node != "/"+navigatorName || strings.HasPrefix(e.Name, "/"+navigatorName+"/") || e.Name == "/clock" || e.Name == "/bond"
+		looksForRivals := e.Name == "/navigate_to_pose/_action/navigator" || e.Role == inproc.Client && e.Name == "/navigate_to_pose"+getResultSuffix
+		return e.Node != "/"+navigatorName || looksForRivals || strings.HasPrefix(e.Name, "/"+navigatorName+"/") || e.Name == "/clock" || e.Name == "/bond"
 	})
 	if len(left) > 0 {
 		j.w.violate(NoLeak, "%v", left)
