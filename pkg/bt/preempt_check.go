@@ -59,6 +59,8 @@ func (t *trace) canGoOn() bool {
 // resultStands reports whether an outdated step that has ended need not be done again.
 func (t *trace) resultStands() bool {
 	switch kind := t.node.Kind(); {
+	case t.result == Running && t.tickedFor == t.generation:
+		return true // the tree has halted it since, so it gave no result
 	case t.node.drives():
 		return false
 	case t.awaitsInput() && (kind != KindAction || t.tickedFor == t.generation):

@@ -117,6 +117,11 @@ func TestTheOldGoalsFailuresDoNotCountAgainstTheNew(t *testing.T) {
 	}
 }
 
+func TestTheNewGoalsOwnFailureStands(t *testing.T) {
+	play(t, replans, "at: {2.5s: {goal: [3, 3], servers: {compute_path_to_pose: [{abort: UNKNOWN, after: 1s}, succeed]}}}",
+		"expect: {result: failure, failed_node: ComputePathToPose, time: 3.5s..4s}")
+}
+
 func TestAnotherClientsCancel(t *testing.T) {
 	for drive, expect := range map[string]string{
 		"FollowPath": "{result: failure, counts: {spin: 0, wait: 0}}",
