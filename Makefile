@@ -27,7 +27,7 @@ simulator: deps
 demo: simulator
 	@bin/bt_simulator demo --distro $(DISTRO)
 
-## patrol: the mission in examples/patrol, on the simulated robot
+## patrol: the tree in examples/patrol, on the simulated robot
 patrol: build simulator
 	bin/bt_simulator --distro $(DISTRO) --battery 0.42 -- \
 		bin/bt_navigator run examples/patrol/patrol.xml --nodes examples/patrol/nodes.yaml --live

@@ -1,4 +1,4 @@
-# The mission's own nodes. None of them needs any code.
+# The patrol's own nodes. None of them needs any code.
 
 IsBatteryOK:
   help: Succeeds while there is charge enough to reach the dock from anywhere.

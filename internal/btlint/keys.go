@@ -18,15 +18,15 @@ const maxHints = 20
 type writes struct {
 	keys map[bt.KeyID]bool
 	// doubtful holds the names in attributes that could not be understood, any of which may be an output.
-	doubtful map[string]bool
-	unclear  map[*btxml.Element]bool // whether an element has such attributes
-	doubted  map[*btxml.Element]bool // the calls whose arguments are among them
+	doubtful     map[string]bool
+	unclear      map[*btxml.Element]bool // whether an element has such attributes
+	unclearCalls map[*btxml.Element]bool // the calls whose arguments are among them
 }
 
 func unwrittenKeys(plan *bt.Plan, hostKeys []string) diag.Diagnostics {
 	w := writes{
 		keys: map[bt.KeyID]bool{}, doubtful: map[string]bool{},
-		unclear: map[*btxml.Element]bool{}, doubted: map[*btxml.Element]bool{},
+		unclear: map[*btxml.Element]bool{}, unclearCalls: map[*btxml.Element]bool{},
 	}
 	for _, name := range hostKeys {
 		w.keys[bt.KeyID{Name: name}] = true
@@ -105,10 +105,10 @@ func unclearAttributes(n *bt.PlanNode) []btxml.Attr {
 // doubtCalls doubts the keys that the subtrees around a node remap, since its own may stand for any of them.
 func (w writes) doubtCalls(n *bt.PlanNode) {
 	for ; n != nil; n = n.Parent {
-		if n.SubTree == "" || w.doubted[n.Element] {
+		if n.SubTree == "" || w.unclearCalls[n.Element] {
 			continue
 		}
-		w.doubted[n.Element] = true
+		w.unclearCalls[n.Element] = true
 		for _, attr := range n.Element.Attrs {
 			w.doubt(attr.Value)
 		}

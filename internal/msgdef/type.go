@@ -109,7 +109,7 @@ func parseType(text, pkg string) (Type, error) {
 	if textBound != "" && !t.Base.IsText() {
 		return Type{}, fmt.Errorf("%q is not a type: only string and wstring take a bound", text)
 	}
-	// The syntax admits only digits that fit, or nothing, which is 0.
+	// The syntax allows only digits that fit, or nothing, which is 0.
 	t.TextBound, _ = strconv.Atoi(textBound)
 	t.Len, _ = strconv.Atoi(length)
 	switch {

@@ -7,7 +7,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 )
 
-// The battery drains and charges absurdly fast, so that a short mission sees both. Units are full charges.
+// The battery drains and charges absurdly fast, so that a short patrol sees both. Units are full charges.
 const (
 	drainPerMetre   = 0.03
 	drainPerSecond  = 0.0001

@@ -64,7 +64,7 @@ func (OS) Open(path string) (fs.File, error) {
 func (OS) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
 
 func readRegular(fsys fs.FS, path string, limit int64) ([]byte, error) {
-	// Look before opening: merely opening a serial port can reset the board behind it.
+	// Look before opening: merely opening a serial port can reset the blackboard behind it.
 	info, err := fs.Stat(fsys, path)
 	switch {
 	case err != nil:

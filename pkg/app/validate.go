@@ -110,11 +110,11 @@ func (c *checker) check(file string) (*bt.Plan, diag.Diagnostics) {
 
 // validate returns the problems of all files. One in a file that several include is there once.
 func (c *checker) validate(files, extraKeys []string) (diag.Diagnostics, error) {
-	board, err := navigator.SampleBlackboard(c.Distro)
+	blackboard, err := navigator.SampleBlackboard(c.Distro)
 	if err != nil {
 		return nil, err
 	}
-	lint := btlint.Options{HostKeys: slices.Concat(board.Keys(), extraKeys)}
+	lint := btlint.Options{HostKeys: slices.Concat(blackboard.Keys(), extraKeys)}
 	var all diag.Diagnostics
 	for _, file := range c.withoutLibraries(files) {
 		plan, problems := c.check(file)
@@ -123,7 +123,7 @@ func (c *checker) validate(files, extraKeys []string) (diag.Diagnostics, error) 
 			all = append(all, btlint.Check(plan, lint)...)
 		}
 		if !problems.HasErrors() {
-			all = append(all, c.clashes(plan.Document, board)...)
+			all = append(all, c.clashes(plan.Document, blackboard)...)
 		}
 	}
 	return all.Sorted(), nil
@@ -172,9 +172,9 @@ func realPath(path string) string {
 }
 
 // clashes warns of keys that have another type in the navigator. That is no error, since `run` has no such keys.
-func (c *checker) clashes(doc *btxml.Document, board *bt.Blackboard) (warnings diag.Diagnostics) {
+func (c *checker) clashes(doc *btxml.Document, blackboard *bt.Blackboard) (warnings diag.Diagnostics) {
 	options := c.Options
-	options.Blackboard = board
+	options.Blackboard = blackboard
 	_, problems := c.Registry.Check(doc, options)
 	for _, problem := range problems {
 		if problem.Severity == diag.SeverityError {

@@ -73,10 +73,10 @@ func (d *Drive) OnHalted() { fmt.Println("braking after", d.metres, "m") }
 
 // A reactive parent halts a running action as soon as its condition turns false.
 func ExampleRegisterStateful() {
-	registry, board := bt.NewRegistry(), bt.NewBlackboard()
+	registry, blackboard := bt.NewRegistry(), bt.NewBlackboard()
 	err := errors.Join(
 		bt.RegisterStateful(registry, "Drive", "Drives ahead.", func(*bt.Node) (*Drive, error) { return &Drive{}, nil }),
-		bt.Set(board, "distance", 0),
+		bt.Set(blackboard, "distance", 0),
 	)
 	if err != nil {
 		log.Fatal(err)
@@ -89,7 +89,7 @@ func ExampleRegisterStateful() {
 		      <Drive covered="{distance}"/>
 		    </ReactiveSequence>
 		  </BehaviorTree>
-		</root>`, bt.Options{Blackboard: board})
+		</root>`, bt.Options{Blackboard: blackboard})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -20,18 +20,18 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // fixture is a registry with the test leaves, and one tree at a time.
 type fixture struct {
-	t        testing.TB
-	registry *bt.Registry
-	events   bttest.Recorder
-	clock    bttest.Clock
-	options  bt.Options
-	board    *bt.Blackboard
-	tree     *bt.Tree
+	t          testing.TB
+	registry   *bt.Registry
+	events     bttest.Recorder
+	clock      bttest.Clock
+	options    bt.Options
+	blackboard *bt.Blackboard
+	tree       *bt.Tree
 }
 
 func newFixture(t testing.TB) *fixture {
-	f := &fixture{t: t, registry: bt.NewRegistry(), board: bt.NewBlackboard()}
-	f.options = bt.Options{Blackboard: f.board, Clock: &f.clock}
+	f := &fixture{t: t, registry: bt.NewRegistry(), blackboard: bt.NewBlackboard()}
+	f.options = bt.Options{Blackboard: f.blackboard, Clock: &f.clock}
 	require.NoError(t, bttest.RegisterLeaves(f.registry, &f.events))
 	require.NoError(t, bttest.RegisterProbes(f.registry, &f.events))
 	require.NoError(t, bttest.RegisterEnums(f.registry))
@@ -159,9 +159,9 @@ func addPorts[T any](f *fixture, id string, options ...bt.Option) *ports[T] {
 	return p
 }
 
-func get[T any](t testing.TB, board *bt.Blackboard, key string) T {
+func get[T any](t testing.TB, blackboard *bt.Blackboard, key string) T {
 	t.Helper()
-	value, err := bt.Get[T](board, key)
+	value, err := bt.Get[T](blackboard, key)
 	require.NoError(t, err)
 	return value
 }

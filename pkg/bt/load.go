@@ -37,12 +37,12 @@ func (o Options) dialect(doc *btxml.Document) *dialect {
 //
 // The plan is never nil. After errors it has as much of the tree as could be made out.
 func (r *Registry) Check(doc *btxml.Document, o Options) (*Plan, Diagnostics) {
-	board := NewBlackboard()
+	blackboard := NewBlackboard()
 	if o.Blackboard != nil {
-		board = o.Blackboard.clone()
+		blackboard = o.Blackboard.clone()
 	}
 	c := newChecker(r, doc, o, false)
-	plan := c.plan(board)
+	plan := c.plan(blackboard)
 	return plan, c.report.list.Sorted()
 }
 

@@ -9,7 +9,7 @@ import (
 // build constructs the nodes of a plan that has no errors. It returns nil if any of them fails.
 func (c *checker) build(plan *Plan) *Tree {
 	o := c.options
-	t := &Tree{dialect: c.dialect, registry: c.registry, clock: o.Clock, wake: o.Wake, document: c.doc, board: o.Blackboard}
+	t := &Tree{dialect: c.dialect, registry: c.registry, clock: o.Clock, wake: o.Wake, document: c.doc, blackboard: o.Blackboard}
 	if t.clock == nil {
 		t.clock = systemClock{}
 	}
@@ -121,15 +121,15 @@ func (n *Node) wrapTicker(stopwatch Clock) {
 
 // holdBlackboards notes what Close must release and what Reset must restore.
 func (t *Tree) holdBlackboards(plan *Plan) {
-	t.board.dialect = t.dialect
-	t.blackboards = []*Blackboard{t.board}
+	t.blackboard.dialect = t.dialect
+	t.blackboards = []*Blackboard{t.blackboard}
 	held := map[*entry]bool{}
 	for _, p := range plan.Nodes {
 		if p.inner != nil {
 			t.subtrees, t.blackboards = append(t.subtrees, p.inner.snapshot()), append(t.blackboards, p.inner)
 		}
 		p.eachAccess(func(s *slot, _ Access) {
-			if s.owner == t.board && !held[s.entry] {
+			if s.owner == t.blackboard && !held[s.entry] {
 				held[s.entry] = true
 				t.shared = append(t.shared, s.entry)
 				s.trees, s.released = s.trees+1, false

@@ -62,7 +62,7 @@ func (c *checker) problemf(pos diag.Pos, format string, args ...any) {
 	c.report.add(c.severity, pos, format, args...)
 }
 
-func (c *checker) plan(board *Blackboard) *Plan {
+func (c *checker) plan(blackboard *Blackboard) *Plan {
 	plan := &Plan{Document: c.doc, Format: c.dialect.format}
 	c.checkRoots()
 	c.readModels()
@@ -77,7 +77,7 @@ func (c *checker) plan(board *Blackboard) *Plan {
 		c.readTree(tree, 0)
 	}
 	if c.withinLimits(main) {
-		c.expandMain(plan, main.root, board)
+		c.expandMain(plan, main.root, blackboard)
 	}
 	return plan
 }

@@ -20,33 +20,33 @@ type callName struct {
 	name   string
 }
 
-func (c *checker) expandMain(plan *Plan, root *nodeSpec, board *Blackboard) {
+func (c *checker) expandMain(plan *Plan, root *nodeSpec, blackboard *Blackboard) {
 	c.expansion = expansion{
 		nodeStore: make([]PlanNode, 0, root.size.nodes),
 		absent:    &slot{entry: &entry{}},
 		typedAt:   map[*entry]diag.Pos{},
 		callNames: map[callName]bool{},
 	}
-	plan.Root = c.expand(root, nil, nil, board)
+	plan.Root = c.expand(root, nil, nil, blackboard)
 	plan.Nodes = make([]*PlanNode, len(c.nodeStore))
 	for i := range c.nodeStore {
 		plan.Nodes[i] = &c.nodeStore[i]
 	}
 }
 
-func (c *checker) expand(s *nodeSpec, parent, caller *PlanNode, board *Blackboard) *PlanNode {
+func (c *checker) expand(s *nodeSpec, parent, caller *PlanNode, blackboard *Blackboard) *PlanNode {
 	c.nodeStore = append(c.nodeStore, PlanNode{
 		Manifest: &s.Manifest, Known: s.known, Element: s.element, Name: s.name, UID: len(c.nodeStore) + 1, Parent: parent,
-		spec: s, caller: caller, board: board, size: s.size.nodes,
+		spec: s, caller: caller, blackboard: blackboard, size: s.size.nodes,
 	})
 	p := &c.nodeStore[len(c.nodeStore)-1]
 	p.ports = make([]binding, len(s.ports))
 	for i := range s.ports {
-		p.ports[i] = c.bindPort(&s.ports[i], board)
+		p.ports[i] = c.bindPort(&s.ports[i], blackboard)
 	}
 	p.scripts = make([]*boundScript, len(s.scripts))
 	for i, script := range s.scripts {
-		p.scripts[i] = bindScript(script.program, board, c.registry.enums, c.dialect)
+		p.scripts[i] = bindScript(script.program, blackboard, c.registry.enums, c.dialect)
 	}
 	if s.call != nil {
 		c.expandCall(p, s.call)
@@ -54,7 +54,7 @@ func (c *checker) expand(s *nodeSpec, parent, caller *PlanNode, board *Blackboar
 	}
 	p.Children = make([]*PlanNode, len(s.children))
 	for i, child := range s.children {
-		p.Children[i] = c.expand(child, p, caller, board)
+		p.Children[i] = c.expand(child, p, caller, blackboard)
 	}
 	return p
 }
@@ -67,29 +67,29 @@ func (c *checker) expandCall(p *PlanNode, call *callSpec) {
 		}
 		c.callNames[name] = true
 	}
-	board := p.board
+	blackboard := p.blackboard
 	if !call.shared {
-		board = board.newChild(p, call.remapped, call.autoremap, c.dialect)
-		p.inner = board
+		blackboard = blackboard.newChild(p, call.remapped, call.autoremap, c.dialect)
+		p.inner = blackboard
 		for _, l := range call.literals {
-			c.passLiteral(l, board)
+			c.passLiteral(l, blackboard)
 		}
 	}
 	if call.root != nil {
-		p.Children = []*PlanNode{c.expand(call.root, p, p, board)}
+		p.Children = []*PlanNode{c.expand(call.root, p, p, blackboard)}
 	}
 }
 
-func (c *checker) passLiteral(l callLiteral, board *Blackboard) {
+func (c *checker) passLiteral(l callLiteral, blackboard *Blackboard) {
 	if !l.leaks {
-		c.typedAt[board.newEntry(l.name).entry] = l.pos
+		c.typedAt[blackboard.newEntry(l.name).entry] = l.pos
 	}
-	if err := board.resolve(l.name, c.dialect).write(&l.value, byWrite, c.dialect); err != nil {
+	if err := blackboard.resolve(l.name, c.dialect).write(&l.value, byWrite, c.dialect); err != nil {
 		c.report.errorf(l.pos, "%v", err)
 	}
 }
 
-func (c *checker) bindPort(p *portSpec, board *Blackboard) binding {
+func (c *checker) bindPort(p *portSpec, blackboard *Blackboard) binding {
 	b := binding{portSpec: p, read: c.absent}
 	if p.literal != nil {
 		b.read = p.literal
@@ -97,7 +97,7 @@ func (c *checker) bindPort(p *portSpec, board *Blackboard) binding {
 	if p.key == "" {
 		return b
 	}
-	s := board.resolve(p.key, c.dialect)
+	s := blackboard.resolve(p.key, c.dialect)
 	if p.info.Direction != Input {
 		b.write = s
 	}

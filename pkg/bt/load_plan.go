@@ -35,13 +35,13 @@ type PlanNode struct {
 	Parent   *PlanNode
 	Children []*PlanNode
 
-	spec    *nodeSpec
-	caller  *PlanNode // the call of the subtree that it is in
-	board   *Blackboard
-	inner   *Blackboard // of the subtree that it calls
-	size    int         // nodes, with all those below
-	ports   []binding
-	scripts []*boundScript // as spec.scripts
+	spec       *nodeSpec
+	caller     *PlanNode // the call of the subtree that it is in
+	blackboard *Blackboard
+	inner      *Blackboard // of the subtree that it calls
+	size       int         // nodes, with all those below
+	ports      []binding
+	scripts    []*boundScript // as spec.scripts
 }
 
 // Path names the node within the whole tree as BehaviorTree.CPP does: the calls that lead to its subtree and then
@@ -129,7 +129,7 @@ func (p *PlanNode) eachAccess(visit func(s *slot, access Access)) {
 			visit(b.keySlot(), access)
 		case b.role != plainPort && b.connected:
 			access.Name, access.Read, access.Write = b.text, b.role == namesRead, b.role == namesWritten
-			visit(p.board.resolve(b.text, p.spec.dialect), access)
+			visit(p.blackboard.resolve(b.text, p.spec.dialect), access)
 		}
 	}
 	for i, bound := range p.scripts {

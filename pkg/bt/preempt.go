@@ -48,7 +48,7 @@ func (t *Tree) StartGoal(keys ...string) {
 		t.provenance = newProvenance(t)
 	}
 	p := t.provenance
-	t.board.provenance = p
+	t.blackboard.provenance = p
 	p.stampGoal(keys)
 	p.discarded = 0
 	p.begin()
@@ -76,7 +76,7 @@ func (t *Tree) PlanOverdue() bool {
 }
 
 func (p *provenance) stampGoal(keys []string) {
-	root := p.tree.board
+	root := p.tree.blackboard
 	root.generation++
 	p.generation = root.generation
 	for _, key := range keys {
@@ -130,10 +130,10 @@ func (n *Node) AwaitsInput() bool {
 }
 
 // Generation changes with each goal that the tree is given, even if that equals the last.
-func (n *Node) Generation() uint32 { return uint32(n.tree.board.generation) }
+func (n *Node) Generation() uint32 { return uint32(n.tree.blackboard.generation) }
 
 // Outdated reports whether the key's value came of a goal that has since been preempted.
 func (k Key[T]) Outdated() bool {
-	p := k.k.board.root.provenance
+	p := k.k.blackboard.root.provenance
 	return p != nil && p.outdated(k.k.reader.slot.stamp)
 }

@@ -90,7 +90,7 @@ func TestAManifestWithPortsKnownOnlyAtRunTime(t *testing.T) {
 		return bt.Sync(&ports[int]{In: in, Out: out}), errors.Join(inErr, outErr)
 	}))
 	f.load(`<Copy from="4" to="{k}"/>`).tick(bt.Success)
-	assert.Equal(t, 4, get[int](t, f.board, "k"))
+	assert.Equal(t, 4, get[int](t, f.blackboard, "k"))
 }
 
 func TestAFailedBuildClosesWhatItConstructed(t *testing.T) {

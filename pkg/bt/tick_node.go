@@ -71,7 +71,7 @@ func (n *Node) Parent() *Node { return n.parent }
 func (n *Node) Format() Format { return n.tree.dialect.format }
 
 // Blackboard returns the blackboard of the tree or subtree that n is in.
-func (n *Node) Blackboard() *Blackboard { return n.plan.board }
+func (n *Node) Blackboard() *Blackboard { return n.plan.blackboard }
 
 // Now reads the tree's clock.
 func (n *Node) Now() time.Time { return n.tree.clock.Now() }

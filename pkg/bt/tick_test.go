@@ -97,7 +97,7 @@ func TestAFaultInHaltingStartsNothingElse(t *testing.T) {
 
 func TestARefusedWriteIsTheNodesFault(t *testing.T) {
 	f := newFixture(t)
-	require.NoError(t, bt.Set(f.board, "result", true))
+	require.NoError(t, bt.Set(f.blackboard, "result", true))
 	assert.ErrorContains(t, f.load(`<ProbeDefaults/>`).fault(), "port out: {result} is of type bool and cannot take int")
 }
 

@@ -23,7 +23,7 @@ func (b *blocking) Run(ctx context.Context) (bt.Status, error) { return b.run(ct
 func loadBlocking(t *testing.T, run func(context.Context, *blocking) (bt.Status, error)) (f *fixture, wakes chan struct{}) {
 	f, wakes = newFixture(t), make(chan struct{}, 10)
 	f.options.Wake = func() { wakes <- struct{}{} }
-	require.NoError(t, bt.Set(f.board, "n", 1))
+	require.NoError(t, bt.Set(f.blackboard, "n", 1))
 	require.NoError(t, bt.RegisterThreaded(f.registry, "Work", "", func(n *bt.Node) (*blocking, error) {
 		return &blocking{node: n, run: run}, nil
 	}))
@@ -39,13 +39,13 @@ func TestThreadedReadsItsInputsAsTheyWereAndWritesWhenItEnds(t *testing.T) {
 		return b.node.Fail(errors.New("jammed")), err
 	})
 	f.tick(bt.Running)
-	require.NoError(t, bt.Set(f.board, "n", 5))
+	require.NoError(t, bt.Set(f.blackboard, "n", 5))
 	f.tick(bt.Running)
 	close(proceed)
 	<-wakes
-	assert.Equal(t, 5, get[int](t, f.board, "n"))
+	assert.Equal(t, 5, get[int](t, f.blackboard, "n"))
 	f.tick(bt.Failure)
-	assert.Equal(t, 11, get[int](t, f.board, "n"))
+	assert.Equal(t, 11, get[int](t, f.blackboard, "n"))
 	assert.EqualError(t, f.tree.Decider().Reason(), "jammed")
 }
 
@@ -70,7 +70,7 @@ func TestAHaltedRunIsCancelledAndIgnoredAndNeverOverlapped(t *testing.T) {
 		f.tick(bt.Running)
 		f.tree.Close()
 		assert.Equal(t, 2, runs)
-		assert.Equal(t, 1, get[int](t, f.board, "n"))
+		assert.Equal(t, 1, get[int](t, f.blackboard, "n"))
 	})
 }
 

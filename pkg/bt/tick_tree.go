@@ -40,7 +40,7 @@ type Tree struct {
 	clock       Clock
 	wake        func()
 	document    *btxml.Document
-	board       *Blackboard
+	blackboard  *Blackboard
 	shared      []*entry      // the entries of the root blackboard that it holds on to
 	subtrees    []snapshot    // their blackboards, as loaded
 	blackboards []*Blackboard // the root and those of the subtrees
@@ -143,8 +143,8 @@ func (t *Tree) Close() {
 	}
 	_ = t.Halt()
 	t.closeNodes()
-	if t.board.provenance == t.provenance {
-		t.board.provenance = nil
+	if t.blackboard.provenance == t.provenance {
+		t.blackboard.provenance = nil
 	}
 	for _, e := range t.shared {
 		e.trees--
@@ -177,7 +177,7 @@ func (t *Tree) Root() *Node { return t.nodes[0] }
 func (t *Tree) Nodes() []*Node { return t.nodes }
 
 // Blackboard returns the root blackboard.
-func (t *Tree) Blackboard() *Blackboard { return t.board }
+func (t *Tree) Blackboard() *Blackboard { return t.blackboard }
 
 // Document returns what the tree was built from.
 func (t *Tree) Document() *btxml.Document { return t.document }

@@ -145,8 +145,8 @@ func (b *Blackboard) View(key string) (EntryView, bool) {
 
 // snapshot is the state of a blackboard's own entries at one moment.
 type snapshot struct {
-	board *Blackboard
-	saved map[string]savedEntry
+	blackboard *Blackboard
+	saved      map[string]savedEntry
 }
 
 type savedEntry struct {
@@ -155,7 +155,7 @@ type savedEntry struct {
 }
 
 func (b *Blackboard) snapshot() snapshot {
-	s := snapshot{board: b, saved: map[string]savedEntry{}}
+	s := snapshot{blackboard: b, saved: map[string]savedEntry{}}
 	for key, slot := range b.slots {
 		if slot.owner == b && slot.exists() {
 			s.saved[key] = savedEntry{live: slot.entry, state: slot.save()}
@@ -166,15 +166,15 @@ func (b *Blackboard) snapshot() snapshot {
 
 // restore takes the blackboard back to the snapshot. Ports and keys stay connected.
 func (s snapshot) restore() {
-	for key, slot := range s.board.slots {
+	for key, slot := range s.blackboard.slots {
 		saved, existed := s.saved[key]
 		switch {
 		case existed:
 			saved.live.restore(&saved.state)
 			if slot.entry != saved.live {
-				s.board.repoint(slot, saved.live, nil)
+				s.blackboard.repoint(slot, saved.live, nil)
 			}
-		case slot.owner == s.board && slot.exists():
+		case slot.owner == s.blackboard && slot.exists():
 			slot.remove()
 		}
 	}

@@ -5,15 +5,15 @@ package bt
 type Key[T any] struct{ k *key[T] }
 
 type key[T any] struct {
-	board  *Blackboard
-	reader reader[T]
-	writer writer[T]
+	blackboard *Blackboard
+	reader     reader[T]
+	writer     writer[T]
 }
 
 // KeyOf looks up a key, which need not exist yet.
 func KeyOf[T any](b *Blackboard, name string) Key[T] {
 	s := source{slot: b.resolve(name, b.dialect), typ: typeOf[T](), dialect: b.dialect, key: name}
-	return Key[T]{&key[T]{board: b, reader: newReader[T](s), writer: newWriter[T](s, byHost)}}
+	return Key[T]{&key[T]{blackboard: b, reader: newReader[T](s), writer: newWriter[T](s, byHost)}}
 }
 
 // Get returns the value as a T. The error matches [ErrUnset] if there is none.
@@ -24,7 +24,7 @@ func (k Key[T]) Get() (T, error) {
 
 // Set stores a value. It fails, and changes nothing, if the key has a type that cannot hold it.
 func (k Key[T]) Set(value T) error {
-	k.k.writer.dialect = k.k.board.dialect
+	k.k.writer.dialect = k.k.blackboard.dialect
 	return k.k.writer.set(value)
 }
 

@@ -28,7 +28,7 @@ func TestAnUnsetInputNamesItsPortAndKey(t *testing.T) {
 func TestGetOrDoesNotHideABadValue(t *testing.T) {
 	f := newFixture(t)
 	p := addPorts[int](f, "Copy")
-	require.NoError(t, f.board.SetText("k", "many"))
+	require.NoError(t, f.blackboard.SetText("k", "many"))
 	f.load(`<Copy in="{k}"/>`)
 	_, err := p.In.GetOr(7)
 	assert.EqualError(t, err, `port in: {k}: "many" is not a whole number that fits in int`)
@@ -39,8 +39,8 @@ func TestAnEmptyAttributeIsAbsent(t *testing.T) {
 	addPorts[string](f, "Defaulted", bt.WithDefault("in", "hello"))
 	plain := addPorts[string](f, "Plain")
 	f.load(`<Sequence><Defaulted in="" out="{a}"/><Plain in="" out="{b}"/></Sequence>`).tick(bt.Success)
-	assert.Equal(t, "hello", get[string](t, f.board, "a"))
-	assert.Empty(t, get[string](t, f.board, "b"))
+	assert.Equal(t, "hello", get[string](t, f.blackboard, "a"))
+	assert.Empty(t, get[string](t, f.blackboard, "b"))
 	fallback, err := plain.In.GetOr("other")
 	require.NoError(t, err)
 	assert.Equal(t, "other", fallback)
@@ -54,7 +54,7 @@ func TestVersionChangesWithEachWrite(t *testing.T) {
 	for _, change := range []func(){
 		func() { p.Out.Set(pose{}) },
 		func() { p.Out.Set(pose{}) },
-		func() { f.board.Unset("k") },
+		func() { f.blackboard.Unset("k") },
 		func() { p.Out.Set(pose{}) },
 	} {
 		change()
@@ -66,18 +66,18 @@ func TestVersionChangesWithEachWrite(t *testing.T) {
 func TestStructsAreCopiedByNodesAndScripts(t *testing.T) {
 	f := newFixture(t)
 	addPorts[any](f, "Copy")
-	require.NoError(t, bt.Set(f.board, "a", pose{X: 1}))
+	require.NoError(t, bt.Set(f.blackboard, "a", pose{X: 1}))
 	f.load(`<Sequence><SetBlackboard output_key="b" value="{a}"/><Script code="c := b"/><Copy in="{c}" out="{d}"/></Sequence>`).tick(bt.Success)
-	require.NoError(t, bt.Set(f.board, "a", pose{X: 2}))
+	require.NoError(t, bt.Set(f.blackboard, "a", pose{X: 2}))
 	for _, key := range []string{"b", "c", "d"} {
-		assert.Equal(t, pose{X: 1}, get[pose](t, f.board, key))
+		assert.Equal(t, pose{X: 1}, get[pose](t, f.blackboard, key))
 	}
 	assert.ErrorContains(t, f.load(`<Script code="c + 1"/>`).fault(), "a structured value is not a number")
 }
 
 func TestLoopsTakeSlices(t *testing.T) {
 	f := newFixture(t)
-	require.NoError(t, bt.Set(f.board, "items", []int{4, 5}))
+	require.NoError(t, bt.Set(f.blackboard, "items", []int{4, 5}))
 	f.load(`<LoopInt queue="{items}" value="{v}"><ProbeInt name="p" in="{v}"/></LoopInt>`)
 	for range 2 {
 		f.tick(bt.Running, "p.in=int:4")
@@ -90,7 +90,7 @@ func TestFormat3TakesAnOutputWithoutBraces(t *testing.T) {
 	f := newFixture(t)
 	f.options.Format = bt.Format3
 	f.load(`<ProbeInt name="p" in="3" out="k"/>`).tick(bt.Success, "p.in=int:3")
-	assert.Equal(t, 3, get[int](t, f.board, "k"))
+	assert.Equal(t, 3, get[int](t, f.blackboard, "k"))
 }
 
 func doesNotAllocate[T any](t *testing.T, value T) {
@@ -98,14 +98,14 @@ func doesNotAllocate[T any](t *testing.T, value T) {
 	f := newFixture(t)
 	p := addPorts[T](f, "Copy")
 	f.load(`<Copy in="{a}" out="{b}"/>`)
-	a := bt.KeyOf[T](f.board, "a")
+	a := bt.KeyOf[T](f.blackboard, "a")
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
 		a.Clear()
 		_, _ = p.In.GetOr(value)
 		_ = a.Set(value)
 		_, _ = f.tree.Tick()
 	}), "%T", value)
-	assert.Equal(t, value, get[T](t, f.board, "b"))
+	assert.Equal(t, value, get[T](t, f.blackboard, "b"))
 }
 
 func TestPortsDoNotAllocate(t *testing.T) {

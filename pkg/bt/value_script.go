@@ -14,10 +14,10 @@ type boundScript struct {
 	dialect *dialect
 }
 
-func bindScript(program *script.Program, board *Blackboard, enums script.Enums, d *dialect) *boundScript {
+func bindScript(program *script.Program, blackboard *Blackboard, enums script.Enums, d *dialect) *boundScript {
 	s := &boundScript{program: program, slots: make([]*slot, len(program.Variables())), enums: enums, dialect: d}
 	for i, variable := range program.Variables() {
-		s.slots[i] = board.resolve(variable.Name, d)
+		s.slots[i] = blackboard.resolve(variable.Name, d)
 	}
 	return s
 }

@@ -12,9 +12,9 @@ import (
 // for a key that a script uses and no port gives a type. There 3, 2.5 and true are numbers, as they are in the script,
 // and '3' is a text.
 func (t *Tree) SetText(key, text string) error {
-	s := t.board.resolve(key, t.dialect)
+	s := t.blackboard.resolve(key, t.dialect)
 	if s.exists() && s.declared.strong() || !t.inScript(s.entry) {
-		return t.board.SetText(key, text)
+		return t.blackboard.SetText(key, text)
 	}
 	if err := s.create(untyped, byWrite, t.dialect); err != nil {
 		return err
@@ -50,4 +50,4 @@ func scriptLiteral(text string) datum {
 
 // KnownKeys returns, sorted, the keys of the root blackboard that a port, a script or any code has named so far,
 // whether or not they hold a value.
-func (t *Tree) KnownKeys() []string { return slices.Sorted(maps.Keys(t.board.slots)) }
+func (t *Tree) KnownKeys() []string { return slices.Sorted(maps.Keys(t.blackboard.slots)) }

@@ -30,6 +30,6 @@ func TestATypedValueStaysTextForPorts(t *testing.T) {
 	assert.Equal(t, []string{"copy", "free", "id"}, f.tree.KnownKeys())
 	for _, key := range []string{"id", "free"} {
 		require.NoError(t, f.tree.SetText(key, "007"))
-		assert.Equal(t, "007", get[string](t, f.board, key))
+		assert.Equal(t, "007", get[string](t, f.blackboard, key))
 	}
 }

@@ -89,12 +89,12 @@ func TestAParserThatPanicsIsALoadError(t *testing.T) {
 }
 
 func TestNumbersSurviveBeingText(t *testing.T) {
-	board := bt.NewBlackboard()
+	blackboard := bt.NewBlackboard()
 	for seed := range 200 {
 		i, f := rapid.Int64().Example(seed), rapid.Float64().Example(seed)
-		require.NoError(t, board.SetText("i", strconv.FormatInt(i, 10)))
-		require.NoError(t, board.SetText("f", strconv.FormatFloat(f, 'g', -1, 64)))
-		assert.Equal(t, i, get[int64](t, board, "i"))
-		assert.Equal(t, math.Float64bits(f), math.Float64bits(get[float64](t, board, "f")))
+		require.NoError(t, blackboard.SetText("i", strconv.FormatInt(i, 10)))
+		require.NoError(t, blackboard.SetText("f", strconv.FormatFloat(f, 'g', -1, 64)))
+		assert.Equal(t, i, get[int64](t, blackboard, "i"))
+		assert.Equal(t, math.Float64bits(f), math.Float64bits(get[float64](t, blackboard, "f")))
 	}
 }

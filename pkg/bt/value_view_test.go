@@ -13,7 +13,7 @@ import (
 func TestPortStates(t *testing.T) {
 	f := newFixture(t)
 	addPorts[pose](f, "Copy")
-	require.NoError(t, bt.Set(f.board, "a", pose{X: 1, Trail: make([]int, 5000)}))
+	require.NoError(t, bt.Set(f.blackboard, "a", pose{X: 1, Trail: make([]int, 5000)}))
 	assert.Equal(t, []bt.PortState{
 		{Name: "in", Direction: bt.Input, Text: "{a}", Key: "a", Value: "{X:1 Y:0 Trail:[5000 items]}", Set: true},
 		{Name: "out", Direction: bt.Output, Text: "{b}", Key: "b"},

@@ -99,7 +99,7 @@ func TestAGoalThatItsServerHasLongDeniedDelaysNoOne(t *testing.T) {
 	assert.Len(t, spin.Live(), 1)
 }
 
-func TestAGoalGivenUpDuringAWaitIsNotExcusedByIt(t *testing.T) {
+func TestAGoalGivenUpDuringAWaitIsStillWaitedFor(t *testing.T) {
 	f := newFixture(t)
 	f.serve("spin")
 	wheels := f.serve("wheels")

@@ -29,7 +29,7 @@ func (f fixture) cross(server *spinServer, xml string) *bt.Tree {
 	return tree
 }
 
-func TestASilentGoalThatCrossedAnotherIsSentAgainOnlyIfRepeatable(t *testing.T) {
+func TestASilentGoalThatRacedWithAnEndIsSentAgainOnlyIfRepeatable(t *testing.T) {
 	for xml, goals := range map[string]int{`<Retrace/>`: 3, `<Turn/>`: 2} {
 		f := newFixture(t)
 		server := f.serve("spin")

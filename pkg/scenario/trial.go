@@ -190,7 +190,7 @@ func (t *trial) write(pairs []yamlnode.Pair) {
 
 // set writes a pose, a list of poses, or text as a port would have it.
 func (t *trial) set(key string, n *yaml.Node) error {
-	r, board := t.problems, t.tree.Blackboard()
+	r, blackboard := t.problems, t.tree.Blackboard()
 	if !isKind(n, yaml.SequenceNode) {
 		if text, ok := r.Text(n, "a value as in a port, or a pose"); ok {
 			return t.tree.SetText(key, text)
@@ -198,9 +198,9 @@ func (t *trial) set(key string, n *yaml.Node) error {
 		return nil
 	}
 	if items := yamlnode.Resolve(n).Content; len(items) > 0 && isKind(items[0], yaml.SequenceNode) {
-		return bt.Set(board, key, t.robot.goals(r.poses(n)))
+		return bt.Set(blackboard, key, t.robot.goals(r.poses(n)))
 	}
-	return bt.Set(board, key, r.pose(n).stamped(t.robot.header()))
+	return bt.Set(blackboard, key, r.pose(n).stamped(t.robot.header()))
 }
 
 func (t *trial) onCall(call *entry, message dynamic.Value) {

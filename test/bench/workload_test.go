@@ -18,11 +18,11 @@ import (
 
 // outcome is the state after a number of ticks.
 type outcome struct {
-	Nodes    int               `json:"nodes"`
-	Ticks    int               `json:"ticks"`
-	Statuses map[string]int    `json:"statuses"`
-	Events   int               `json:"events"`
-	Board    map[string]string `json:"bb"`
+	Nodes      int               `json:"nodes"`
+	Ticks      int               `json:"ticks"`
+	Statuses   map[string]int    `json:"statuses"`
+	Events     int               `json:"events"`
+	Blackboard map[string]string `json:"bb"`
 }
 
 type workload struct {
@@ -67,7 +67,7 @@ func (w workload) verified(tb testing.TB) *bt.Tree {
 		require.NoError(tb, err)
 		got.Statuses[status.String()]++
 	}
-	got.Events, got.Board = events.Count(), bttest.Contents(tree.Blackboard())
+	got.Events, got.Blackboard = events.Count(), bttest.Contents(tree.Blackboard())
 	require.Equal(tb, w.recorded, got)
 	return tree
 }

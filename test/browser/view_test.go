@@ -40,7 +40,7 @@ func followsAGoal(_ *testing.T, p *page) {
 	p.shows("title", "to room 1")
 	p.shows("goals", "accepted")
 	p.shows("goals", "target_yaw: 1.5")
-	p.shows("board", "angle1.5")
+	p.shows("blackboard", "angle1.5")
 	p.enter("find", "look")
 	p.shows("node", "LookRUNNING")
 	p.shows("node", "spin_dist{angle} 1.5")
@@ -69,7 +69,7 @@ func keepsTextAsText(t *testing.T, p *page) {
 	p.shows("outcome", "<script>: "+markup)
 	p.click("outcome")
 	p.shows("node", "<script>")
-	for _, id := range []string{"node", "board", "title"} {
+	for _, id := range []string{"node", "blackboard", "title"} {
 		p.shows(id, markup)
 	}
 	assert.Equal(t, []string{"icon.svg"}, evaluate[[]string](p, `[...document.images].map((image) => image.src.split("/").at(-1))`))

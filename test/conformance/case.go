@@ -22,22 +22,22 @@ type testCase struct {
 }
 
 type step struct {
-	Op     string            `json:"op"`
-	Key    string            `json:"key"`
-	Value  string            `json:"value"`
-	Status string            `json:"status"`
-	Events []string          `json:"events"`
-	Wake   bool              `json:"wake"`
-	Board  map[string]string `json:"bb"`
-	Error  string            `json:"error"`
+	Op         string            `json:"op"`
+	Key        string            `json:"key"`
+	Value      string            `json:"value"`
+	Status     string            `json:"status"`
+	Events     []string          `json:"events"`
+	Wake       bool              `json:"wake"`
+	Blackboard map[string]string `json:"bb"`
+	Error      string            `json:"error"`
 }
 
 // replay is a case under way.
 type replay struct {
-	tree   *bt.Tree
-	events bttest.Recorder
-	woken  bool
-	board  map[string]string // what the root blackboard should hold
+	tree       *bt.Tree
+	events     bttest.Recorder
+	woken      bool
+	blackboard map[string]string // what the root blackboard should hold
 }
 
 func (c *testCase) run() (err error) {
@@ -46,18 +46,18 @@ func (c *testCase) run() (err error) {
 			err = fmt.Errorf("panic: %v", value)
 		}
 	}()
-	r := &replay{board: c.Init}
+	r := &replay{blackboard: c.Init}
 	registry, format, err := newProfile(c.Profile, &r.events)
 	if err != nil {
 		return err
 	}
-	board := bt.NewBlackboard()
+	blackboard := bt.NewBlackboard()
 	for key, value := range c.Init {
-		if err := set(board, key, value); err != nil {
+		if err := set(blackboard, key, value); err != nil {
 			return fmt.Errorf("init: %w", err)
 		}
 	}
-	r.tree, err = registry.LoadText(c.XML, bt.Options{Blackboard: board, Format: format, Wake: func() { r.woken = true }})
+	r.tree, err = registry.LoadText(c.XML, bt.Options{Blackboard: blackboard, Format: format, Wake: func() { r.woken = true }})
 	if err != nil {
 		if c.Error == "load" {
 			return nil
@@ -90,11 +90,11 @@ func (r *replay) check(want step) error {
 	default:
 		return errors.New("unknown operation")
 	}
-	if want.Board != nil {
-		r.board = want.Board
+	if want.Blackboard != nil {
+		r.blackboard = want.Blackboard
 	}
 	fault, isFault := errors.AsType[*bt.Fault](err)
-	switch events, board := r.events.Take(), bttest.Contents(r.tree.Blackboard()); {
+	switch events, blackboard := r.events.Take(), bttest.Contents(r.tree.Blackboard()); {
 	case err != nil && (want.Error == "" || isFault && fault.Stack != nil):
 		return err
 	case err == nil && want.Error != "":
@@ -105,23 +105,23 @@ func (r *replay) check(want step) error {
 		return fmt.Errorf("status %v, want %s", status, want.Status)
 	case want.Status != "" && r.woken != want.Wake:
 		return fmt.Errorf("wake %t, want %t", r.woken, want.Wake)
-	case !maps.Equal(board, r.board):
-		return fmt.Errorf("blackboard %v, want %v", board, r.board)
+	case !maps.Equal(blackboard, r.blackboard):
+		return fmt.Errorf("blackboard %v, want %v", blackboard, r.blackboard)
 	}
 	return nil
 }
 
 // set stores a value written as type:text. One that is not well written is a fault in the case, not in the engine.
-func set(board *bt.Blackboard, key, value string) error {
+func set(blackboard *bt.Blackboard, key, value string) error {
 	switch kind, text, _ := strings.Cut(value, ":"); kind {
 	case "int":
-		return bt.Set(board, key, int32(must(strconv.ParseInt(text, 10, 32))))
+		return bt.Set(blackboard, key, int32(must(strconv.ParseInt(text, 10, 32))))
 	case "double":
-		return bt.Set(board, key, must(strconv.ParseFloat(text, 64)))
+		return bt.Set(blackboard, key, must(strconv.ParseFloat(text, 64)))
 	case "bool":
-		return bt.Set(board, key, must(strconv.ParseBool(text)))
+		return bt.Set(blackboard, key, must(strconv.ParseBool(text)))
 	case "string":
-		return bt.Set(board, key, text)
+		return bt.Set(blackboard, key, text)
 	}
 	panic("unknown type in " + value)
 }

@@ -57,15 +57,15 @@ func readCases(path string) ([]testCase, error) {
 		if err := decoder.Decode(&c); err != nil {
 			return cases, fmt.Errorf("case %d: %w", len(cases)+1, err)
 		}
-		if board, departs := intendedBoards()[c.ID]; departs {
-			c.Steps[0].Board = board
+		if blackboard, departs := intendedBlackboards()[c.ID]; departs {
+			c.Steps[0].Blackboard = blackboard
 		}
 		cases = append(cases, c)
 	}
 	return cases, nil
 }
 
-// intendedBoards replaces the blackboard of the recordings that a departure contradicts.
-func intendedBoards() map[string]map[string]string {
+// intendedBlackboards replaces the blackboard of the recordings that a departure contradicts.
+func intendedBlackboards() map[string]map[string]string {
 	return map[string]map[string]string{"script-0188": {"r": "double:0"}} // 0 / 0 < 1
 }

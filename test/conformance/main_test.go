@@ -38,12 +38,12 @@ func TestEveryKindOfDifferenceFailsItsCaseOnly(t *testing.T) {
 		{"id": "status", `+tree+`, "steps": [{"op": "tick", "status": "FAILURE"}]}
 		{"id": "events", `+tree+`, "steps": [{"op": "halt", "events": ["a.halted"]}]}
 		{"id": "wake", `+tree+`, "steps": [{"op": "tick", "status": "SUCCESS", "wake": true}]}
-		{"id": "board", `+tree+`, "steps": [{"op": "set", "key": "k", "value": "int:1"}]}
+		{"id": "blackboard", `+tree+`, "steps": [{"op": "set", "key": "k", "value": "int:1"}]}
 		{"id": "error", `+tree+`, "steps": [{"op": "tick", "error": "tick"}]}
 		{"id": "load", `+tree+`, "error": "load"}
 		{"id": "panic", `+tree+`, "init": {"k": "int:x"}}
 		{"id": "profile", "profile": "v5", "error": "load"}`), 0o600))
 	var out strings.Builder
 	assert.False(t, runFiles(&out, []string{path}))
-	assert.Regexp(t, `^status: .*\nevents: .*\nwake: .*\nboard: .*\nerror: .*\nload: .*\npanic: .*\nprofile: .*\n1 passed, 8 failed\n$`, out.String())
+	assert.Regexp(t, `^status: .*\nevents: .*\nwake: .*\nblackboard: .*\nerror: .*\nload: .*\npanic: .*\nprofile: .*\n1 passed, 8 failed\n$`, out.String())
 }

@@ -27,7 +27,7 @@ const (
 // An object is a JSON object, which the protocol sends as MessagePack. A nil one is null.
 type object = map[string]any
 
-func (p *Publisher) dumpBoards(ctx context.Context, t *publishedTree, names []string) ([]byte, error) {
+func (p *Publisher) dumpBlackboards(ctx context.Context, t *publishedTree, names []string) ([]byte, error) {
 	asked := map[string]bool{}
 	for _, name := range names {
 		asked[name] = true
@@ -36,39 +36,39 @@ func (p *Publisher) dumpBoards(ctx context.Context, t *publishedTree, names []st
 	defer p.reading.Unlock()
 	pause(ctx, time.Until(p.nextRead))
 	read := make(chan object, 1)
-	p.config.Loop.Post(func() { read <- t.readBoards(asked) })
+	p.config.Loop.Post(func() { read <- t.readBlackboards(asked) })
 	select {
-	case boards := <-read:
+	case blackboards := <-read:
 		p.nextRead = time.Now().Add(readPeriod)
-		return encode(boards)
+		return encode(blackboards)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
-func encode(boards object) ([]byte, error) {
+func encode(blackboards object) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := msgpack.NewEncoder(&out).SetSortMapKeys(true)
 	encoder.UseCompactInts(true)
-	err := encoder.Encode(boards)
+	err := encoder.Encode(blackboards)
 	return out.Bytes(), err
 }
 
-// readBoards runs on the loop. What it returns shares nothing that can change.
-func (t *publishedTree) readBoards(asked map[string]bool) object {
-	boards := object{}
+// readBlackboards runs on the loop. What it returns shares nothing that can change.
+func (t *publishedTree) readBlackboards(asked map[string]bool) object {
+	blackboards := object{}
 	for _, s := range t.subtrees {
 		if asked[s.name()] {
-			boards[s.name()] = readBoard(s.root.Blackboard())
+			blackboards[s.name()] = readBlackboard(s.root.Blackboard())
 		}
 	}
-	return nullIfEmpty(boards)
+	return nullIfEmpty(blackboards)
 }
 
-func readBoard(board *bt.Blackboard) object {
+func readBlackboard(blackboard *bt.Blackboard) object {
 	entries := object{}
-	for _, key := range board.Keys() {
-		view, _ := board.View(key)
+	for _, key := range blackboard.Keys() {
+		view, _ := blackboard.View(key)
 		budget := copier(maxValueParts)
 		value := budget.copy(reflect.ValueOf(view.Value))
 		switch v := value.(type) {

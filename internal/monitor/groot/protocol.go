@@ -74,7 +74,7 @@ func (p *Publisher) body(ctx context.Context, t *publishedTree, kind byte, argum
 	case allStatuses:
 		return frames{t.statuses.encode(t.order)}, nil
 	case blackboards:
-		dump, err := p.dumpBoards(ctx, t, strings.Split(string(arguments[0]), ";"))
+		dump, err := p.dumpBlackboards(ctx, t, strings.Split(string(arguments[0]), ";"))
 		return frames{dump}, err
 	case toggleRecording:
 		return p.toggleRecording(t, string(arguments[0])), nil

@@ -148,17 +148,17 @@ func TestBlackboards(t *testing.T) {
 	require.NoError(t, bt.Set(s.Blackboard, "speeds", []float64{0.5}))
 	s.Start(s.Load(withSubtree))
 
-	var boards map[string]object
-	require.NoError(t, msgpack.Unmarshal([]byte(s.body("B", "Main;Try::2;Absent")), &boards))
-	path, _ := boards["Main"]["path"].(object)
+	var blackboards map[string]object
+	require.NoError(t, msgpack.Unmarshal([]byte(s.body("B", "Main;Try::2;Absent")), &blackboards))
+	path, _ := blackboards["Main"]["path"].(object)
 	assert.Equal(t, "[100000 items]", path["poses"])
 	assert.Contains(t, path["__type"], "Path")
 	assert.Contains(t, path["header"], "frame_id")
-	delete(boards["Main"], "path")
+	delete(blackboards["Main"], "path")
 	assert.Equal(t, map[string]object{
 		"Main":   {"count": int8(3), "ready": int8(1), "speeds": []any{0.5}},
 		"Try::2": {"own": "x"},
-	}, boards)
+	}, blackboards)
 	assert.Equal(t, "\xc0", s.body("B", ""), "null")
 }
 

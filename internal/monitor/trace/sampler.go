@@ -8,9 +8,9 @@ import (
 )
 
 // A sampler finds what has changed on a tree's blackboards.
-type sampler []*sampledBoard
+type sampler []*sampledBlackboard
 
-type sampledBoard struct {
+type sampledBlackboard struct {
 	*bt.Blackboard
 	scope int
 	seen  map[string]seenEntry
@@ -25,7 +25,7 @@ func newSampler(tree *bt.Tree) sampler {
 	s := sampler{{Blackboard: tree.Blackboard(), seen: map[string]seenEntry{}}}
 	for _, n := range tree.Nodes() {
 		if inner := n.Inner(); inner != nil {
-			s = append(s, &sampledBoard{Blackboard: inner, scope: n.UID(), seen: map[string]seenEntry{}})
+			s = append(s, &sampledBlackboard{Blackboard: inner, scope: n.UID(), seen: map[string]seenEntry{}})
 		}
 	}
 	return s
@@ -33,13 +33,13 @@ func newSampler(tree *bt.Tree) sampler {
 
 // sample returns the entries whose summary differs from the one that it last returned.
 func (s sampler) sample() (writes []Write) {
-	for _, board := range s {
-		writes = board.sample(writes)
+	for _, blackboard := range s {
+		writes = blackboard.sample(writes)
 	}
 	return writes
 }
 
-func (b *sampledBoard) sample(writes []Write) []Write {
+func (b *sampledBlackboard) sample(writes []Write) []Write {
 	keys := b.Keys()
 	for _, key := range keys {
 		view, _ := b.View(key)

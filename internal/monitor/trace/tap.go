@@ -27,15 +27,15 @@ type Tap struct {
 	outline   Tree
 	unobserve func()
 
-	journal *Journal // nil once the run and its goals have ended
-	started time.Time
-	ended   bool
-	changes []Change // since the last event
-	halted  []int    // leaves, since the last tick
-	cut     []int    // leaves that the last tick halted
-	live    []Goal
-	boards  sampler
-	sampled time.Time
+	journal     *Journal // nil once the run and its goals have ended
+	started     time.Time
+	ended       bool
+	changes     []Change // since the last event
+	halted      []int    // leaves, since the last tick
+	cut         []int    // leaves that the last tick halted
+	live        []Goal
+	blackboards sampler
+	sampled     time.Time
 }
 
 // NewTap returns a Tap that hands each run's Journal to publish, which must not block.
@@ -55,7 +55,7 @@ func (t *Tap) RunStarted(run runner.Run) {
 		}
 	}
 	t.started, t.sampled, t.ended = t.clock.Now(), time.Time{}, false
-	t.boards = newSampler(run.Tree)
+	t.blackboards = newSampler(run.Tree)
 	about := Run{Started: t.started.UTC(), Navigator: run.Navigator, Goal: run.Goal, Tree: t.outline}
 	if run.GoalID != [16]byte{} {
 		about.GoalID = hex.EncodeToString(run.GoalID[:])
@@ -96,7 +96,7 @@ func (t *Tap) Ticked() {
 	var writes []Write
 	if now := t.clock.Now(); now.Sub(t.sampled) >= samplePeriod {
 		t.journal.micros.Store(now.Sub(t.started).Microseconds())
-		t.sampled, writes = now, t.boards.sample()
+		t.sampled, writes = now, t.blackboards.sample()
 	}
 	if len(t.changes)+len(writes) > 0 {
 		t.append(Event{Writes: writes})
@@ -119,7 +119,7 @@ func (t *Tap) RunEnded(outcome runner.Outcome) {
 		}
 	}
 	end.Running = slices.Compact(slices.Sorted(slices.Values(end.Running)))
-	t.append(Event{Writes: t.boards.sample(), End: end})
+	t.append(Event{Writes: t.blackboards.sample(), End: end})
 	t.ended, t.halted = true, t.halted[:0]
 	t.closeIfSettled()
 }

@@ -15,8 +15,8 @@ import (
 
 const (
 	pollPeriod = 40 * time.Millisecond
-	// pulsePeriod lets the page tell a quiet tree from a dead link.
-	pulsePeriod    = time.Second
+	// keepAlive lets the page tell a quiet tree from a dead link.
+	keepAlive      = time.Second
 	eventsPerPiece = 2000
 )
 
@@ -30,7 +30,7 @@ type stream struct {
 	shown    *showing
 	cursor   trace.Cursor
 	throttle throttle
-	pulsed   time.Time
+	sentAt   time.Time
 	micros   int64
 	grid     *Map
 	robot    *Pose
@@ -79,7 +79,7 @@ func (v *stream) catchUp() error {
 	shown := v.server.shown.Load()
 	v.sendEvents() // also the end of a run that has just been replaced
 	if shown != v.shown {
-		v.shown, v.cursor, v.throttle, v.pulsed = shown, trace.Cursor{}, throttle{}, time.Time{}
+		v.shown, v.cursor, v.throttle, v.sentAt = shown, trace.Cursor{}, throttle{}, time.Time{}
 		send(v, "run", opening{Run: shown.journal.Run(), Replay: shown.replay})
 		v.sendEvents()
 	}
@@ -88,7 +88,7 @@ func (v *stream) catchUp() error {
 	sendChanged(v, "robot", &scene.robot, &v.robot)
 	sendChanged(v, "path", &scene.path, &v.path)
 	sendChanged(v, "goal", &scene.goal, &v.goal)
-	v.sendPulse()
+	v.sendElapsed()
 	return cmp.Or(v.err, v.control.Flush())
 }
 
@@ -105,15 +105,15 @@ func (v *stream) sendEvents() {
 	}
 }
 
-// sendPulse says how long the run has lasted, in microseconds.
-func (v *stream) sendPulse() {
+// sendElapsed says how long the run has lasted, in microseconds.
+func (v *stream) sendElapsed() {
 	var micros int64
 	if v.shown != nil {
 		micros = v.shown.journal.Micros()
 	}
-	if micros != v.micros || time.Since(v.pulsed) >= pulsePeriod {
-		v.micros, v.pulsed = micros, time.Now()
-		send(v, "pulse", micros)
+	if micros != v.micros || time.Since(v.sentAt) >= keepAlive {
+		v.micros, v.sentAt = micros, time.Now()
+		send(v, "elapsed", micros)
 	}
 }
 

@@ -54,10 +54,10 @@ func (c catalog) cancels() error {
 
 // countRecovery adds one to the navigator's count, from any depth of subtrees.
 func countRecovery(n *bt.Node) error {
-	board := rootOf(n).Blackboard()
-	count, err := bt.Get[int](board, KeyRecoveries)
+	blackboard := rootOf(n).Blackboard()
+	count, err := bt.Get[int](blackboard, KeyRecoveries)
 	if err != nil && !errors.Is(err, bt.ErrUnset) {
 		return err
 	}
-	return bt.Set(board, KeyRecoveries, count+1)
+	return bt.Set(blackboard, KeyRecoveries, count+1)
 }

@@ -1,7 +1,7 @@
 // The stream from the navigator, kept open across restarts and dead networks.
 
 const RETRY_MS = 1000;
-const SILENCE_MS = 10_000; // the server sends a pulse at least every second
+const SILENCE_MS = 10_000; // the server sends an event at least every second
 
 /** Calls `handlers[name]` with each message's data and then `received`, and `changed` with whether the stream is up. */
 export function connect(handlers, { received, changed }) {

@@ -3,7 +3,7 @@
 import { clamp, readTheme } from "./canvas.js";
 import { connect } from "./link.js";
 import { drawMap } from "./map.js";
-import { boardPanel, element, fill, goalsPanel, nodePanel, toneOf } from "./panels.js";
+import { blackboardPanel, element, fill, goalsPanel, nodePanel, toneOf } from "./panels.js";
 import { Run } from "./run.js";
 import { Timeline } from "./timeline.js";
 import { TreeView } from "./tree.js";
@@ -69,7 +69,7 @@ function writePanels() {
   writeOutcome();
   fill($("node"), ...nodePanel(run, tree.selected?.uid));
   fill($("goals"), ...goalsPanel(run));
-  fill($("board"), ...boardPanel(run));
+  fill($("blackboard"), ...blackboardPanel(run));
   $("clock").value = `${(shownTime() / 1e6).toFixed(2)} s`;
   $("play").textContent = isMoving() ? "Pause" : run.replay ? "Play" : "Go live";
 }
@@ -160,7 +160,7 @@ addEventListener("resize", redraw);
 const handlers = {
   run: open,
   events: (events) => runs.at(-1).add(events),
-  pulse: (micros) => {
+  elapsed: (micros) => {
     const newest = runs.at(-1);
     if (newest) newest.duration = Math.max(newest.duration, micros);
   },

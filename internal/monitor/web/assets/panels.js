@@ -66,7 +66,7 @@ function goalRow({ server, stage, final, request = {} }) {
   return element("div", "goal", heading, !final && titled(hint(fields.join(" · ")), fields.join("\n")));
 }
 
-export function boardPanel(run) {
+export function blackboardPanel(run) {
   const writes = [...run.state.entries.values()].sort((a, b) => (a.scope ?? 0) - (b.scope ?? 0) || (a.key < b.key ? -1 : 1));
   if (writes.length === 0) return [hint("Empty.")];
   const parts = [...Map.groupBy(writes.slice(0, MAX_ENTRIES), (write) => write.scope)].flatMap(([scope, entries]) => [
