@@ -25,7 +25,7 @@ func Parse(name Name, file, text string) (*Interface, error) {
 	}
 	var errs []error
 	part, pos := 0, in.Pos
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		pos.Line++
 		// As in ROS 2, a # starts a comment even between quotes.
 		line, _, _ = strings.Cut(line, "#")

@@ -3,8 +3,10 @@ package msgdef
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/beevik/etree"
@@ -12,7 +14,12 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/textfile"
 )
 
-const maxFileSize = 1 << 20
+const (
+	maxFileSize = 1 << 20
+	// maxFolders ends the search of a folder that is no package, such as a home folder.
+	maxFolders   = 1000
+	manifestName = "package.xml"
+)
 
 // Source is a place that holds definitions.
 type Source interface {
@@ -22,7 +29,7 @@ type Source interface {
 	List(pkg string) []Name
 }
 
-// Folder is the folder of one package, with msg, srv and action folders in it.
+// Folder is the folder of one package. As in ROS 2, a file's extension decides its kind, and it may be in any subfolder.
 type Folder struct{ Package, Path string }
 
 // OpenFolder returns the package at path. Its name is the one in package.xml,
@@ -60,7 +67,7 @@ func (f Folder) Licence() string {
 
 // manifest returns the text of each element of package.xml with the given tag.
 func (f Folder) manifest(tag string) ([]string, error) {
-	file := filepath.Join(f.Path, "package.xml")
+	file := filepath.Join(f.Path, manifestName)
 	text, err := textfile.Read(file, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -85,10 +92,17 @@ func (f Folder) Find(name Name) (*Interface, error) {
 		return nil, nil
 	}
 	file := filepath.Join(f.Path, string(name.Kind), name.Type+"."+string(name.Kind))
-	text, err := textfile.Read(file, maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+	if _, err := os.Lstat(file); err != nil {
+		switch found := f.files()[name]; len(found) {
+		case 0:
+			return nil, nil
+		case 1:
+			file = found[0]
+		default:
+			return nil, Pos{File: found[0]}.Errorf("%s is defined here and in %s: remove one", name, found[1])
+		}
 	}
+	text, err := textfile.Read(file, maxFileSize)
 	if err != nil {
 		return nil, err
 	}
@@ -100,16 +114,30 @@ func (f Folder) List(pkg string) []Name {
 	if pkg != f.Package {
 		return nil
 	}
-	var names []Name
-	for _, kind := range Kinds() {
-		entries, _ := os.ReadDir(filepath.Join(f.Path, string(kind))) // most packages lack a kind
+	return slices.SortedFunc(maps.Keys(f.files()), Name.Compare)
+}
+
+// files returns the interface files in the folder, without those of hidden folders and of other packages.
+func (f Folder) files() map[Name][]string {
+	files := map[Name][]string{}
+	folders := []string{f.Path}
+	for i := 0; i < min(len(folders), maxFolders); i++ {
+		entries, _ := os.ReadDir(folders[i]) // most installs lack the package
+		if i > 0 && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == manifestName }) {
+			continue
+		}
 		for _, entry := range entries {
-			if base, ok := strings.CutSuffix(entry.Name(), "."+string(kind)); ok && typeName.MatchString(base) {
-				names = append(names, Name{pkg, kind, base})
+			path := filepath.Join(folders[i], entry.Name())
+			base, extension, _ := strings.Cut(entry.Name(), ".")
+			switch name := (Name{f.Package, Kind(extension), base}); {
+			case slices.Contains(Kinds(), name.Kind) && typeName.MatchString(base):
+				files[name] = append(files[name], path)
+			case entry.IsDir() && base != "", i == 0 && slices.Contains(Kinds(), Kind(entry.Name())): // msg may be a link
+				folders = append(folders, path)
 			}
 		}
 	}
-	return names
+	return files
 }
 
 // Share is a folder of package folders, such as the share folder of a ROS install.
