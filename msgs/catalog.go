@@ -294,6 +294,7 @@ func Catalog() []Interface {
 			Name:  "nav2_msgs/action/FollowObject",
 			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.FollowObjectGoal](), reflect.TypeFor[nav2_msgs.FollowObjectResult](), reflect.TypeFor[nav2_msgs.FollowObjectFeedback]()},
 			Layouts: []Layout{
+				{distro.SetOf(distro.Jazzy), "string pose_topic\nstring tracked_frame\nbuiltin_interfaces/Duration max_duration\n---\nuint16 NONE=0\nuint16 TF_ERROR=901\nuint16 FAILED_TO_DETECT_OBJECT=902\nuint16 FAILED_TO_CONTROL=903\nuint16 TIMEOUT=904\nuint16 UNKNOWN=999\nbuiltin_interfaces/Duration total_elapsed_time\nuint16 error_code 0\nuint16 num_retries 0\nstring error_msg\n---\nuint16 NONE=0\nuint16 INITIAL_PERCEPTION=1\nuint16 CONTROLLING=2\nuint16 STOPPING=3\nuint16 RETRY=4\nuint16 state\nbuiltin_interfaces/Duration following_time\nuint16 num_retries 0\n"},
 				{distro.SetOf(distro.Lyrical), "string pose_topic\nstring tracked_frame\nbuiltin_interfaces/Duration max_duration\n---\nuint16 NONE=0\nuint16 GOAL_REJECTED=1\nuint16 SEND_GOAL_FAILURE=2\nuint16 TF_ERROR=901\nuint16 FAILED_TO_DETECT_OBJECT=902\nuint16 FAILED_TO_CONTROL=903\nuint16 TIMEOUT=904\nuint16 UNKNOWN=999\nbuiltin_interfaces/Duration total_elapsed_time\nuint16 error_code 0\nuint16 num_retries 0\nstring error_msg\n---\nuint16 NONE=0\nuint16 INITIAL_PERCEPTION=1\nuint16 CONTROLLING=2\nuint16 STOPPING=3\nuint16 RETRY=4\nuint16 state\nbuiltin_interfaces/Duration following_time\nuint16 num_retries 0\n"},
 			},
 		},
@@ -466,14 +467,14 @@ func Catalog() []Interface {
 			Name:  "nav2_msgs/srv/Toggle",
 			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.ToggleRequest](), reflect.TypeFor[nav2_msgs.ToggleResponse]()},
 			Layouts: []Layout{
-				{distro.SetOf(distro.Lyrical), "bool enable\n---\nbool success\nstring message\n"},
+				{distro.SetOf(distro.Jazzy, distro.Lyrical), "bool enable\n---\nbool success\nstring message\n"},
 			},
 		},
 		{
 			Name:  "nav_msgs/msg/Goals",
 			Parts: []reflect.Type{reflect.TypeFor[nav_msgs.Goals]()},
 			Layouts: []Layout{
-				{distro.SetOf(distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/PoseStamped[] goals\n"},
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/PoseStamped[] goals\n"},
 			},
 		},
 		{

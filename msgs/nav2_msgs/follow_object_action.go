@@ -16,17 +16,17 @@ func FollowObjectAction() rosidl.Action[FollowObjectGoal, FollowObjectFeedback, 
 	return rosidl.Action[FollowObjectGoal, FollowObjectFeedback, FollowObjectResult]{
 		Info: rosidl.Info{
 			Name:    "nav2_msgs/action/FollowObject",
-			Distros: distro.SetOf(distro.Lyrical),
+			Distros: distro.SetOf(distro.Jazzy, distro.Lyrical),
 			Hashes: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_4d6e71c4308e19ff8ab8d1a2f48ff27f8d1e24456280c3d0f716893f76b5494d",
+				distro.Jazzy: "RIHS01_4d6e71c4308e19ff8ab8d1a2f48ff27f8d1e24456280c3d0f716893f76b5494d",
 			},
 		},
 		Goal: rosidl.Message[FollowObjectGoal]{
 			Info: rosidl.Info{
 				Name:    "nav2_msgs/action/FollowObject_Goal",
-				Distros: distro.SetOf(distro.Lyrical),
+				Distros: distro.SetOf(distro.Jazzy, distro.Lyrical),
 				Hashes: rosidl.Hashes{
-					distro.Lyrical: "RIHS01_9df7fb19fc953c0723ead5597fe3ed34c0edcc4d76f2bd9ccc8a48bc0bd85e7a",
+					distro.Jazzy: "RIHS01_9df7fb19fc953c0723ead5597fe3ed34c0edcc4d76f2bd9ccc8a48bc0bd85e7a",
 				},
 			},
 			Encode: (*FollowObjectGoal).EncodeCDR,
@@ -36,9 +36,9 @@ func FollowObjectAction() rosidl.Action[FollowObjectGoal, FollowObjectFeedback, 
 		Feedback: rosidl.Message[FollowObjectFeedback]{
 			Info: rosidl.Info{
 				Name:    "nav2_msgs/action/FollowObject_Feedback",
-				Distros: distro.SetOf(distro.Lyrical),
+				Distros: distro.SetOf(distro.Jazzy, distro.Lyrical),
 				Hashes: rosidl.Hashes{
-					distro.Lyrical: "RIHS01_4d58bd5c9ea9248dec74ba7cc95f2e3ebeb44af9b02d6fa1ee30f0f6a17b7839",
+					distro.Jazzy: "RIHS01_4d58bd5c9ea9248dec74ba7cc95f2e3ebeb44af9b02d6fa1ee30f0f6a17b7839",
 				},
 			},
 			Encode: (*FollowObjectFeedback).EncodeCDR,
@@ -48,9 +48,9 @@ func FollowObjectAction() rosidl.Action[FollowObjectGoal, FollowObjectFeedback, 
 		Result: rosidl.Message[FollowObjectResult]{
 			Info: rosidl.Info{
 				Name:    "nav2_msgs/action/FollowObject_Result",
-				Distros: distro.SetOf(distro.Lyrical),
+				Distros: distro.SetOf(distro.Jazzy, distro.Lyrical),
 				Hashes: rosidl.Hashes{
-					distro.Lyrical: "RIHS01_bee30321cc542d5bf5579a785d86bae2db5aea40797252eadcf183ea36875ae0",
+					distro.Jazzy: "RIHS01_bee30321cc542d5bf5579a785d86bae2db5aea40797252eadcf183ea36875ae0",
 				},
 			},
 			Encode: (*FollowObjectResult).EncodeCDR,
@@ -59,25 +59,25 @@ func FollowObjectAction() rosidl.Action[FollowObjectGoal, FollowObjectFeedback, 
 		},
 		Wrappers: rosidl.WrapperHashes{
 			SendGoal: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_be8d4b9e9009767046743b47297c12d1487359a022888b04a72781cf029244d9",
+				distro.Jazzy: "RIHS01_be8d4b9e9009767046743b47297c12d1487359a022888b04a72781cf029244d9",
 			},
 			SendGoalRequest: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_eaffb7ce6d6d3b9455eb867cb768a1b3d6c117e46f671832ff7aef004246c8a2",
+				distro.Jazzy: "RIHS01_eaffb7ce6d6d3b9455eb867cb768a1b3d6c117e46f671832ff7aef004246c8a2",
 			},
 			SendGoalResponse: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_0abeed92562affb2537e23ee7c41cde677cba1ca27497486c68224f01f67d68a",
+				distro.Jazzy: "RIHS01_0abeed92562affb2537e23ee7c41cde677cba1ca27497486c68224f01f67d68a",
 			},
 			GetResult: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_c185b60e2fb1198b2d388eca8bb6502f324e58d1364cd883376043558e60f5a1",
+				distro.Jazzy: "RIHS01_c185b60e2fb1198b2d388eca8bb6502f324e58d1364cd883376043558e60f5a1",
 			},
 			GetResultRequest: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_11383a8f10e64e6b08ce36f3fba298066ff2faff902517492aa73585928e199b",
+				distro.Jazzy: "RIHS01_11383a8f10e64e6b08ce36f3fba298066ff2faff902517492aa73585928e199b",
 			},
 			GetResultResponse: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_3303c090239e6a106a6771d19ea0010175eeee18803eae9aad6958d4f3c04b78",
+				distro.Jazzy: "RIHS01_3303c090239e6a106a6771d19ea0010175eeee18803eae9aad6958d4f3c04b78",
 			},
 			FeedbackMessage: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_0711fd141e723cc523724763fff0657e02d5e5292415ef1b19780e89308e8a23",
+				distro.Jazzy: "RIHS01_0711fd141e723cc523724763fff0657e02d5e5292415ef1b19780e89308e8a23",
 			},
 		},
 		Codes: rosidl.ErrorCodes{Unknown: 999, Timeout: 904, GoalRejected: 1, SendGoalFailure: 2},

@@ -15,17 +15,17 @@ func ToggleService() rosidl.Service[ToggleRequest, ToggleResponse] {
 	return rosidl.Service[ToggleRequest, ToggleResponse]{
 		Info: rosidl.Info{
 			Name:    "nav2_msgs/srv/Toggle",
-			Distros: distro.SetOf(distro.Lyrical),
+			Distros: distro.SetOf(distro.Jazzy, distro.Lyrical),
 			Hashes: rosidl.Hashes{
-				distro.Lyrical: "RIHS01_b2bdc685d2421a1d0151247de7cdfde358ae2b5f4826a6f4b57128c1d0c3f13c",
+				distro.Jazzy: "RIHS01_b2bdc685d2421a1d0151247de7cdfde358ae2b5f4826a6f4b57128c1d0c3f13c",
 			},
 		},
 		Request: rosidl.Message[ToggleRequest]{
 			Info: rosidl.Info{
 				Name:    "nav2_msgs/srv/Toggle_Request",
-				Distros: distro.SetOf(distro.Lyrical),
+				Distros: distro.SetOf(distro.Jazzy, distro.Lyrical),
 				Hashes: rosidl.Hashes{
-					distro.Lyrical: "RIHS01_cfab1b7d178e141328aac9d82dd02397edff337776265d19a23f2c2d0ee1134d",
+					distro.Jazzy: "RIHS01_cfab1b7d178e141328aac9d82dd02397edff337776265d19a23f2c2d0ee1134d",
 				},
 			},
 			Encode: (*ToggleRequest).EncodeCDR,
@@ -35,9 +35,9 @@ func ToggleService() rosidl.Service[ToggleRequest, ToggleResponse] {
 		Response: rosidl.Message[ToggleResponse]{
 			Info: rosidl.Info{
 				Name:    "nav2_msgs/srv/Toggle_Response",
-				Distros: distro.SetOf(distro.Lyrical),
+				Distros: distro.SetOf(distro.Jazzy, distro.Lyrical),
 				Hashes: rosidl.Hashes{
-					distro.Lyrical: "RIHS01_0592b15505fa7165ad556e510700210a341d1a9bab872012fa7f3c861c778e26",
+					distro.Jazzy: "RIHS01_0592b15505fa7165ad556e510700210a341d1a9bab872012fa7f3c861c778e26",
 				},
 			},
 			Encode: (*ToggleResponse).EncodeCDR,

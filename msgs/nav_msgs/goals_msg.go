@@ -17,7 +17,7 @@ func GoalsType() rosidl.Message[Goals] {
 	return rosidl.Message[Goals]{
 		Info: rosidl.Info{
 			Name:    "nav_msgs/msg/Goals",
-			Distros: distro.SetOf(distro.Jazzy, distro.Kilted, distro.Lyrical),
+			Distros: distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical),
 			Hashes: rosidl.Hashes{
 				distro.Jazzy: "RIHS01_02305a51633b5c04d8979b878a7577cafd422f8a07465c878b17a920af3759e9",
 			},

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/cdr"
@@ -63,6 +63,6 @@ func TestCorruptMessagesAreDroppedWithFewWarnings(t *testing.T) {
 }
 
 func TestATypeThatTheDistributionLacksIsRefused(t *testing.T) {
-	_, err := ros.NewPublisher(newRig(t).node, nav_msgs.GoalsType(), "goals", ros.QoS{})
-	assert.EqualError(t, err, "goals: ROS 2 humble has no type nav_msgs/msg/Goals")
+	_, err := ros.NewPublisher(newRig(t).node, nav2_msgs.WaypointStatusType(), "goals", ros.QoS{})
+	assert.EqualError(t, err, "goals: ROS 2 humble has no type nav2_msgs/msg/WaypointStatus")
 }

@@ -27,12 +27,12 @@ func TestEveryNodeIsRegisteredAndExplained(t *testing.T) {
 }
 
 func TestOnlyAMissingInterfaceMakesANodeUnavailable(t *testing.T) {
-	lyricalOnly := []string{"FollowObject", "CancelFollowObject", "ToggleCollisionMonitor"}
+	backported := []string{"FollowObject", "CancelFollowObject", "ToggleCollisionMonitor"}
 	fromKilted := []string{"CheckPoseOccupancy", "RemoveInCollisionGoals"}
 	want := map[distro.Distro][]string{
-		distro.Humble: slices.Concat(lyricalOnly, fromKilted, []string{"DockRobot", "UndockRobot", "ClearCostmapAroundPose"}),
-		distro.Jazzy:  slices.Concat(lyricalOnly, fromKilted),
-		distro.Kilted: slices.Concat(lyricalOnly, []string{"ClearCostmapAroundPose"}),
+		distro.Humble: slices.Concat(backported, fromKilted, []string{"DockRobot", "UndockRobot", "ClearCostmapAroundPose"}),
+		distro.Jazzy:  fromKilted,
+		distro.Kilted: slices.Concat(backported, []string{"ClearCostmapAroundPose"}),
 	}
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		_, manifests := offline(t, d)
