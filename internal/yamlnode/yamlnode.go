@@ -31,6 +31,7 @@ var (
 	syntaxError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 	lineBreak   = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
 	leadingTag  = regexp.MustCompile(`^(&\S+\s+)?!`)
+	version12   = regexp.MustCompile(`((?:^|[\r\n])%YAML[ \t]+1\.)2\b`)
 )
 
 // Reader reads the nodes of one file. Its methods resolve aliases, and record
@@ -68,6 +69,7 @@ func (r *Reader) Document() *yaml.Node {
 // Documents yields each document of the file's text, and ends with nil after a syntax error.
 func (r *Reader) Documents(text []byte) iter.Seq[*yaml.Node] {
 	r.lines = lineBreak.Split(string(text), -1)
+	text = version12.ReplaceAll(text, []byte("${1}1")) // rcl reads both versions alike, and our parser refuses this one
 	return func(yield func(*yaml.Node) bool) {
 		for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 			var document yaml.Node
