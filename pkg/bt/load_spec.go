@@ -86,7 +86,7 @@ func (c *checker) identify(s *nodeSpec) string {
 			c.problemf(id.Pos, "<%s> takes no ID: to name it, write name=%q", e.Tag, id.Value)
 		}
 		id.Value = e.Tag
-	case c.dialect.treesAsActions && c.nodes[id.Value] == nil && c.trees[id.Value] != nil:
+	case c.dialect.treesAsActions && c.trees[id.Value] != nil && (c.nodes[id.Value] == nil || c.nodes[id.Value].Unavailable != ""):
 		s.nodeType, s.known = c.nodes[KindSubTree.String()], true
 		return id.Value
 	}

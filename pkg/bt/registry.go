@@ -16,12 +16,15 @@ type Registry struct {
 	nodes map[Format]map[string]*nodeType
 	types map[reflect.Type]*valueType
 	enums script.Enums
+	// addingDefaults is set during RegisterDefaults.
+	addingDefaults bool
 }
 
 // nodeType is a manifest and its constructor, which a node that is only declared in a document lacks.
 type nodeType struct {
 	Manifest
 	construct func(n *Node) (Behavior, error)
+	isDefault bool
 }
 
 // NewRegistry returns a registry with the built-in nodes of both formats.
@@ -39,16 +42,19 @@ func NewRegistry() *Registry {
 // The constructor runs for each node when a tree is built, never when it is only checked,
 // and connects ports itself with [Node.Bind], [InputOf] or [OutputOf].
 //
-// The ID must be free, or that of a built-in node of only one format, such as Sleep, which it then replaces.
+// The ID must be free, or that of a node which it then replaces: a built-in node of only one format, such as Sleep,
+// or one from [Registry.RegisterDefaults].
 func (r *Registry) RegisterManifest(m Manifest, construct func(n *Node) (Behavior, error), options ...Option) error {
 	m.Ports, m.Builtin = slices.Clone(m.Ports), false
 	for _, option := range options {
 		option(&m)
 	}
 	err := m.validate()
-	switch {
+	switch old := r.nodes[Format4][m.ID]; {
 	case err != nil:
-	case r.nodes[Format3][m.ID] != nil && r.nodes[Format4][m.ID] != nil:
+	case old != nil && !old.Builtin && r.addingDefaults:
+		return nil
+	case old != nil && !old.isDefault && r.nodes[Format3][m.ID] != nil:
 		err = errors.New("that ID is taken by a built-in node, or one registered earlier")
 	case construct == nil && m.Unavailable == "":
 		err = errors.New("it has no constructor")
@@ -56,11 +62,19 @@ func (r *Registry) RegisterManifest(m Manifest, construct func(n *Node) (Behavio
 	if err != nil {
 		return fmt.Errorf("register node %q: %w", m.ID, err)
 	}
-	t := &nodeType{Manifest: m, construct: construct}
+	t := &nodeType{Manifest: m, construct: construct, isDefault: r.addingDefaults}
 	for _, nodes := range r.nodes {
 		nodes[m.ID] = t
 	}
 	return nil
+}
+
+// RegisterDefaults calls register, whose nodes give way to any other of the same ID, registered earlier or later.
+// It is for a library of nodes that grows, and so may come to have a name that one of its users chose first.
+func (r *Registry) RegisterDefaults(register func() error) error {
+	defer func(was bool) { r.addingDefaults = was }(r.addingDefaults)
+	r.addingDefaults = true
+	return register()
 }
 
 // Manifests is [Registry.ManifestsFor] format 4.

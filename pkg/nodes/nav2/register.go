@@ -32,11 +32,16 @@ const (
 
 // Register adds all of Nav2's nodes, and the text forms of their ports' types.
 // It is a rosaction.NodeSet. If env names no distribution, the newest meanings apply.
+// A node of the same ID in any other set takes the place of Nav2's.
 func Register(r *bt.Registry, env *rosaction.Env) error {
 	c := catalog{registry: r, env: env, distro: orNewest(env.Distro())}
 	registerTypes(r)
+	return r.RegisterDefaults(c.all)
+}
+
+func (c catalog) all() error {
 	return errors.Join(
-		RegisterControls(r, c.distro),
+		RegisterControls(c.registry, c.distro),
 		c.pauseResume(), c.throttles(), c.goalUpdater(), c.pathLongerOnApproach(),
 		c.planners(), c.routes(), c.smoothPath(), c.followPath(), c.navigation(),
 		c.behaviors(), c.docking(), c.followObject(), c.cancels(),

@@ -11,6 +11,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/actiontest"
 )
 
@@ -43,6 +44,28 @@ func TestOnlyAMissingInterfaceMakesANodeUnavailable(t *testing.T) {
 	assert.ErrorContains(t, err, "DockRobot")
 	assert.ErrorContains(t, err, "humble")
 }
+
+func TestAUsersNodeTakesThePlaceOfNav2sInEitherOrder(t *testing.T) {
+	own := func(r *bt.Registry, _ *rosaction.Env) error {
+		return bt.RegisterAction(r, "Spin", "mine", bt.Zero[failing])
+	}
+	for _, sets := range [][]rosaction.NodeSet{{own, nav2.Register}, {nav2.Register, own}} {
+		r, env := bt.NewRegistry(), rosaction.NewHost(rosaction.HostConfig{}).Env
+		for _, register := range sets {
+			require.NoError(t, register(r, env))
+		}
+		tree, err := r.LoadText(`<root><BehaviorTree ID="Main"><Spin/></BehaviorTree></root>`, bt.Options{})
+		require.NoError(t, err)
+		status, err := tree.Tick()
+		require.NoError(t, err)
+		assert.Equal(t, bt.Failure, status)
+		assert.ErrorContains(t, own(r, env), "taken", "two of the user's own still clash")
+	}
+}
+
+type failing struct{}
+
+func (*failing) Tick() (bt.Status, error) { return bt.Failure, nil }
 
 func TestNodesThatNeedNoROSRunOffline(t *testing.T) {
 	r, _ := offline(t, 0)
