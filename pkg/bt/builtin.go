@@ -74,7 +74,7 @@ func addFormat3Nodes(b builtins) {
 	add(b, KindDecorator, "BlackboardCheckBool", check, checkingBlackboard(identical[bool]))
 
 	addCall(b, "SubTree", "Runs another tree. Each attribute names, without braces, the key that one of its keys stands for.",
-		"__shared_blackboard", "use the caller's blackboard")
+		sharedAttribute, "use the caller's blackboard")
 	addCall(b, subTreePlus, callHelp, "__autoremap", autoremapHelp)
 }
 

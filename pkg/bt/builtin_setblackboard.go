@@ -3,8 +3,6 @@ package bt
 import (
 	"errors"
 	"fmt"
-
-	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // setBlackboard is SetBlackboard.
@@ -72,7 +70,7 @@ func (s *setBlackboard) Tick() (Status, error) {
 
 func (s *setBlackboard) store(value *datum, d *dialect) error {
 	to := s.target
-	if to.exists() && to.declared.strong() && value.Kind() == script.KindString {
+	if _, isText := value.asText(); isText && to.exists() && to.declared.strong() {
 		parsed, err := to.parse(value, d)
 		if err != nil {
 			return err

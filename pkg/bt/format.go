@@ -121,7 +121,7 @@ func (d *dialect) foreignAttribute(id, name string) (advice string, ok bool) {
 	for _, renamed := range [...]struct{ id, in3, in4 string }{
 		{"Parallel", "success_threshold", "success_count"},
 		{"Parallel", "failure_threshold", "failure_count"},
-		{"SubTree", "__shared_blackboard", "_autoremap"},
+		{"SubTree", sharedAttribute, "_autoremap"},
 		{"SubTree", "__autoremap", "_autoremap"},
 		{"SubTreePlus", "__autoremap", "_autoremap"},
 	} {

@@ -1,10 +1,6 @@
 package bt
 
-import (
-	"cmp"
-
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-)
+import "github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 
 // Options say how to load a tree. The zero value is fine.
 type Options struct {
@@ -13,6 +9,7 @@ type Options struct {
 	// Clock is the system's if nil.
 	Clock Clock
 	// DefaultFormat is that of a document without BTCPP_format. It is [Format4] if zero.
+	// If set, it also applies to a document with the other label that is plainly written for it.
 	DefaultFormat Format
 	// Format, if not zero, overrides BTCPP_format.
 	Format Format
@@ -25,10 +22,6 @@ type Options struct {
 	TimeNodes Clock
 	// XML is how [Registry.LoadFile] and [Registry.LoadText] find files.
 	XML btxml.Options
-}
-
-func (o Options) dialect(doc *btxml.Document) *dialect {
-	return cmp.Or(o.Format, Format(doc.Format), o.DefaultFormat).dialect()
 }
 
 // Check finds every problem that it can without running a constructor or touching the blackboard.

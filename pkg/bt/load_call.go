@@ -14,6 +14,7 @@ import (
 
 const (
 	autoremapAttribute = "_autoremap"
+	sharedAttribute    = "__shared_blackboard"
 	subTreePlus        = "SubTreePlus"
 )
 
@@ -104,7 +105,7 @@ func (c *checker) pass(call *callSpec, attr btxml.Attr) {
 	}
 	value := textDatum(attr.Value)
 	if c.dialect.numericLiteral {
-		value = guessNumber(attr.Value)
+		value = guessNumber(attr.Value).spelt(attr.Value)
 	}
 	call.literals = append(call.literals, callLiteral{name: attr.Name, value: value, pos: attr.Pos, leaks: call.autoremap && c.dialect.literalsLeak})
 }

@@ -48,7 +48,7 @@ type treeSpec struct {
 }
 
 func newChecker(r *Registry, doc *btxml.Document, o Options, building bool) *checker {
-	d := o.dialect(doc)
+	d := r.formatOf(doc, o).dialect()
 	return &checker{
 		registry: r, doc: doc, options: o, dialect: d, building: building, report: newReport(building),
 		nodes: r.nodes[d.format], declared: map[string]*nodeType{}, models: map[string][]btxml.PortModel{},

@@ -124,11 +124,10 @@ func TestErrorsSayWhatToWrite(t *testing.T) {
 		`<Sync skipIf="true"/>`:               `did you mean "_skipIf"?`,
 		`<ProbeInt value="1"/>`:               `ProbeInt has no port "value": it has in, out`,
 		`<Go in="goal"/>`:                     `to name a key, write "{goal}"`,
-		`<SubTree ID="Sub" v="2"/>`:           `but it is int at tree.xml:2:19: write 2.0 there`,
 	} {
 		f := newFixture(t)
 		addPorts[pose](f, "Go")
-		assert.ErrorContains(t, f.loadError(body, subtree("Sub", `<ProbeDouble in="{v}"/>`)), want)
+		assert.ErrorContains(t, f.loadError(body), want)
 	}
 }
 

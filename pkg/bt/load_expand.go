@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
-	"github.com/bt-navigator/bt_navigator/internal/script"
 )
 
 // expansion is the state of turning specs into a plan.
@@ -26,6 +25,11 @@ func (c *checker) expandMain(plan *Plan, root *nodeSpec, blackboard *Blackboard)
 		absent:    &slot{entry: &entry{}},
 		typedAt:   map[*entry]diag.Pos{},
 		callNames: map[callName]bool{},
+	}
+	for _, s := range blackboard.slots {
+		if s.exists() && s.origin == byHost {
+			s.declared = c.registry.resolve(s.declared) // the same type, with its name and its text form
+		}
 	}
 	plan.Root = c.expand(root, nil, nil, blackboard)
 	plan.Nodes = make([]*PlanNode, len(c.nodeStore))
@@ -126,11 +130,20 @@ func (c *checker) declare(s *slot, p *portSpec) {
 		if pos, ok := c.typedAt[s.entry]; ok {
 			where = fmt.Sprintf("at %v", pos)
 		}
-		if s.origin == byWrite && s.Kind() == script.KindInt && p.typ.same(floatType) {
-			where += fmt.Sprintf(": write %v.0 there", s.Value)
-		}
 		c.report.errorf(p.pos, "the port %s needs {%s} to be %s, but it is %s %s", p.info.Name, p.key, p.typ.name, s.declared.name, where)
-	} else if s.origin == byHost && s.declared.goType == p.typ.goType {
-		s.declared = p.typ // the same type, but with what the registry knows of it
+	}
+	c.checkArgument(s, p)
+}
+
+// checkArgument warns of a port that cannot read the literal that its subtree was given.
+func (c *checker) checkArgument(s *slot, p *portSpec) {
+	text, isText := s.asText()
+	if c.building || !isText || s.owner.call == nil || p.info.Direction == Output {
+		return
+	}
+	given := *p
+	given.text = text
+	if err := c.literal(&given).err; err != nil {
+		c.report.warnf(p.pos, "the port %s cannot read {%s} as it is given at %v: %v", p.info.Name, p.key, c.typedAt[s.entry], err)
 	}
 }

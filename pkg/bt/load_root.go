@@ -34,6 +34,8 @@ func (c *checker) checkFormat(root *btxml.Element) {
 	attr, present := root.Attr(formatAttribute)
 	switch named := Format(btxml.FormatOf(root)); {
 	case !present, named == c.dialect.format, c.options.Format != 0:
+	case named == c.dialect.format.Other() && root == c.doc.Root:
+		c.report.warnf(attr.Pos, "this file is labelled %d, but is read as format %d, which it is written for: correct the label", named, c.dialect.format)
 	case named == c.dialect.format.Other():
 		c.report.warnf(attr.Pos, "this file is read as format %d, like %s, which includes it", c.dialect.format, c.doc.Root.Pos.File)
 	default:

@@ -15,6 +15,37 @@ type datum struct {
 
 func textDatum(text string) datum { return datum{Value: script.String(text), typ: stringType} }
 
+// A spelling is how a number was written.
+type spelling struct {
+	text   string
+	number script.Value
+}
+
+// spelt returns a number that remembers its text.
+//
+// A literal given to a subtree is a text up to BehaviorTree.CPP 4.9.0, so any port can read it, and bay="007" reaches
+// a text port with its zeros. Later it is a number, so that scripts can compute with it. Here it is both, until it changes.
+func (d datum) spelt(text string) datum {
+	if d.IsNumber() {
+		t := *d.typ
+		t.spelling = &spelling{text, d.Value}
+		d.typ = &t
+	}
+	return d
+}
+
+// asText returns the text that a port of another type is to parse, if there is one.
+func (d *datum) asText() (text string, ok bool) {
+	if d.Kind() == script.KindString {
+		text, _ = d.Text()
+		return text, true
+	}
+	if d.typ != nil && d.typ.spelling != nil && d.typ.spelling.number == d.Value {
+		return d.typ.spelling.text, true
+	}
+	return "", false
+}
+
 // hold returns the datum for what pointer points to. An opaque one keeps the pointer.
 func (t *valueType) hold(pointer reflect.Value) datum {
 	d := datum{typ: t}

@@ -37,7 +37,7 @@ func (s *slot) write(value *datum, by origin, d *dialect) error {
 	switch {
 	case !s.exists() || !s.own:
 		t := value.typ
-		if t.same(stringType) {
+		if t.same(stringType) || t.spelling != nil {
 			t = untyped // text may yet be read as anything
 		}
 		if err := s.create(t, by, d); err != nil {

@@ -22,6 +22,8 @@ type valueType struct {
 	fromText func(text string) (datum, error)
 	// enums are the literals of a named integer type.
 	enums script.Enums
+	// spelling is set on the type of a number that was given to a subtree. See datum.spelt.
+	spelling *spelling
 }
 
 // The types that the engine itself gives to entries and values. They are constants in all but name.
@@ -104,11 +106,10 @@ func (t *valueType) conflicts(other *valueType) bool {
 
 // convert returns a value as type t: text is parsed, and a number must fit.
 func (t *valueType) convert(from *datum, d *dialect) (datum, error) {
-	switch {
+	switch text, isText := from.asText(); {
 	case !t.strong():
 		return *from, nil
-	case from.Kind() == script.KindString && from.typ.goType != t.goType:
-		text, _ := from.Text()
+	case isText && from.typ.goType != t.goType:
 		return t.parse(text, d)
 	case from.Kind() == script.KindOpaque || t.kind == script.KindOpaque:
 		if !t.same(from.typ) {
