@@ -17,6 +17,7 @@ type Blackboard struct {
 	// provenance is that of the tree that last started a goal on it, until that is closed.
 	provenance *provenance
 	generation generation
+	takesText  bool // see AcceptText
 
 	// The rest is for subtrees.
 	root      *Blackboard
@@ -80,6 +81,10 @@ func (b *Blackboard) newEntry(key string) *slot {
 
 // SetText stores a text. If the key has another type the text is converted now, and otherwise when a port reads it.
 func (b *Blackboard) SetText(key, text string) error { return Set(b, key, text) }
+
+// AcceptText lets a tree of format 3 write text to the keys that the program has set, as one of format 4 always may.
+// BehaviorTree.CPP 3 converts text only for keys that a port has made.
+func (b *Blackboard) AcceptText() { b.takesText = true }
 
 // Unset removes a key and its type. As in BehaviorTree.CPP, it follows neither a remapping nor an @.
 func (b *Blackboard) Unset(key string) {

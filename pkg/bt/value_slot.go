@@ -57,7 +57,7 @@ func (s *slot) write(value *datum, by origin, d *dialect) error {
 func (s *slot) writeTyped(value *datum, d *dialect) error {
 	switch {
 	case s.declared.same(value.typ):
-	case value.typ.same(stringType) && (d.adaptiveTypes || s.origin == byPort):
+	case value.typ.same(stringType) && (d.adaptiveTypes || s.origin == byPort || s.owner.takesText):
 		parsed, err := s.parse(value, d)
 		if err != nil {
 			return err

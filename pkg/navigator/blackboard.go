@@ -29,6 +29,7 @@ type blackboard struct {
 
 func newBlackboard(d distro.Distro, navigator navigatorParameters, params parameters) (*blackboard, error) {
 	bb := bt.NewBlackboard()
+	bb.AcceptText()
 	b := &blackboard{
 		Blackboard: bb, navigatorParameters: navigator, distro: d, errorKeys: params.errorKeys,
 		path:       bt.KeyOf[nav_msgs.Path](bb, navigator.pathKey),
