@@ -40,7 +40,7 @@ func (c *configured) build(config Config) error {
 	if err != nil {
 		return err
 	}
-	host := Host{Loop: c.node.Loop(), Log: c.node.Logger(), Env: c.env.Env, Node: c.node}
+	host := Host{Loop: c.node.Loop(), Log: c.node.Logger(), Env: c.env.Env, Node: treeNode(c.node)}
 	c.watchers, err = OpenWatchers(host, append([]WatcherFactory{TreeLog}, config.Watchers...))
 	if err := c.keep(c.watchers, err); err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/fakenav2"
+	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
@@ -32,4 +34,20 @@ func TestAHelperNodesValueThatDisagreesIsNamed(t *testing.T) {
 	assert.Equal(t, 0.1, tolerance)
 	require.Len(t, r.warnings(), 1)
 	assert.Contains(t, r.warnings()[0], "has no effect: both actions use the value from -p goal_reached_tol")
+}
+
+func TestRemappingsOfNav2sHelperNodesApplyToTreesAlone(t *testing.T) {
+	r := newRig(t, distro.Jazzy, "-r bt_navigator:spin:=nowhere", "-r "+poseHelper+"spin:=turn", "-r "+posesHelper+"spin:=/turn",
+		"-r "+poseHelper+"navigate_to_pose:=other/navigate_to_pose", "-r "+posesHelper+"navigate_to_pose:=other/navigate_to_pose")
+	require.NoError(t, r.Servers["spin"].Close())
+	fakenav2.Serve(r.Nav2, nav2_msgs.SpinAction(), "turn", nil, nil)
+	require.NoError(t, r.start())
+
+	assert.Equal(t, succeeded, r.navigate(1, r.tree("tree.xml", "<Spin/>")).status)
+	assert.Empty(t, r.warnings())
+}
+
+func TestARemappingOfOneHelperNodeIsNamed(t *testing.T) {
+	r := active(t, distro.Jazzy, "-r "+posesHelper+"dock_robot:=park")
+	assert.Equal(t, []string{"Nav2's two helper nodes remap dock_robot differently: the trees of both actions use /park"}, r.warnings())
 }

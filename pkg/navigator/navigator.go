@@ -71,7 +71,7 @@ func New(config Config) (*Navigator, error) {
 	}
 	n := &Navigator{config: config, env: rosaction.NewHost(rosaction.HostConfig{
 		Distro:  config.Node.Distro(),
-		Connect: func() (*ros.Node, error) { return config.Node, nil },
+		Connect: func() (*ros.Node, error) { return treeNode(config.Node), nil },
 	})}
 	action, err := config.Node.ResolveName(toPose)
 	if err != nil {

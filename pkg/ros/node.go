@@ -38,8 +38,13 @@ type Config struct {
 
 // A Node is one member of a ROS graph.
 type Node struct {
+	*member
+	remaps names.Rules
+}
+
+// member is what a Node shares with those that WithRemapsOf makes of it.
+type member struct {
 	id         names.Node
-	remaps     names.Rules
 	distro     distro.Distro
 	loop       *loop.Loop
 	random     io.Reader
@@ -59,14 +64,13 @@ func NewNode(c Config) (*Node, error) {
 	if c.Driver == nil || c.Loop == nil {
 		return nil, errors.New("a ROS node needs a Driver and a Loop")
 	}
-	n := &Node{
+	n := &Node{remaps: c.Args.Remaps, member: &member{
 		id:     c.Args.Remaps.Rename(names.Node{Namespace: "/", Name: c.Name}),
-		remaps: c.Args.Remaps,
 		distro: c.Distro,
 		loop:   c.Loop,
 		random: cmp.Or(c.Random, rand.Reader),
 		rosout: &rosout{loop: c.Loop},
-	}
+	}}
 	if err := n.id.Validate(); err != nil {
 		return nil, err
 	}
@@ -153,6 +157,15 @@ func (n *Node) Parameters() *Parameters { return n.parameters }
 func (n *Node) ResolveName(name string) (string, error) {
 	return n.remaps.Resolve(n.id, names.Topic, name)
 }
+
+// WithRemapsOf returns the same node, except that its new endpoints also follow the remappings addressed to some
+// other nodes, ahead of those addressed to n. It is for a node that does the work of several.
+func (n *Node) WithRemapsOf(others ...string) *Node {
+	return &Node{member: n.member, remaps: append(n.remaps.For(others...), n.remaps...)}
+}
+
+// RemappedApart returns the names that some other nodes, in n's place, would not all resolve alike.
+func (n *Node) RemappedApart(others ...string) []string { return n.remaps.Disputed(n.id, others...) }
 
 // NewUUID returns a random (version 4) UUID.
 func (n *Node) NewUUID() (id [16]byte) {

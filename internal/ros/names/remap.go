@@ -3,6 +3,7 @@ package names
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -95,6 +96,32 @@ func (rules Rules) first(n Node, kind Kind, fallback string) string {
 		}
 	}
 	return fallback
+}
+
+// For returns the rules that apply to any of some nodes, as rules for every node.
+func (rules Rules) For(nodes ...string) (general Rules) {
+	for _, rule := range rules {
+		if rule.node == "" || slices.Contains(nodes, rule.node) {
+			rule.node = ""
+			general = append(general, rule)
+		}
+	}
+	return general
+}
+
+// Disputed returns the names that n would not resolve alike under the rules for each of some nodes.
+func (rules Rules) Disputed(n Node, nodes ...string) (disputed []string) {
+	for _, rule := range rules {
+		results := map[string]bool{}
+		for _, node := range nodes {
+			to, _ := rules.For(node).Resolve(n, rule.kind&(Topic|Service), rule.from)
+			results[to] = true
+		}
+		if len(results) > 1 && !slices.Contains(disputed, rule.from) {
+			disputed = append(disputed, rule.from)
+		}
+	}
+	return disputed
 }
 
 // Resolve expands and remaps a name that n uses.
