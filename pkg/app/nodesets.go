@@ -137,5 +137,5 @@ func (a *app) toolkit(env *rosaction.Env, node *ros.Node) (*toolkit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &toolkit{env.Distro(), env, registry, bt.Options{DefaultFormat: format}, config.Files}, nil
+	return &toolkit{env.Distro(), env, registry, bt.Options{DefaultFormat: format}, config.TreeFiles(env.Distro())}, nil
 }

@@ -54,7 +54,7 @@ func (c *configured) build(config Config) error {
 	c.executor.Watch(c.watchers...)
 	c.executor.Shut(errInactive)
 	c.closers = append(c.closers, c.executor)
-	library := newLibrary(c.node, registry, config.Files, c.params, c.executor)
+	library := newLibrary(c.node, registry, config.TreeFiles(c.node.Distro()), c.params, c.executor)
 	for _, params := range c.params.navigators {
 		if config.Only != "" && config.Only != params.action {
 			continue

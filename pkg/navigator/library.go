@@ -1,6 +1,12 @@
 package navigator
 
 import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+
 	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
@@ -14,34 +20,94 @@ type library struct {
 	node         *ros.Node
 	registry     *bt.Registry
 	files        btxml.Options
-	search       *search // nil before Lyrical, where every name is a path
+	search       *search // nil before Kilted
 	alwaysReload bool
 	executor     *executor.Executor
 }
 
 func newLibrary(node *ros.Node, registry *bt.Registry, files btxml.Options, params parameters, e *executor.Executor) *library {
 	l := &library{node: node, registry: registry, files: files, alwaysReload: params.alwaysReload, executor: e}
-	if node.Distro() >= distro.Lyrical {
+	if node.Distro() >= distro.Kilted {
 		l.search = &search{node: node, files: files, dirs: params.searchDirs}
 	}
 	return l
 }
 
-// build returns the tree of that name, or the action's built-in one for the empty name.
-func (l *library) build(action, name string, blackboard *bt.Blackboard) (_ *executor.Tree, err error) {
-	var doc *btxml.Document
+// read returns the tree of that name, or the action's built-in one for the empty name.
+func (l *library) read(action, name string) (*btxml.Document, error) {
 	switch {
 	case name == "":
-		doc, err = builtIn(l.node.Distro(), action)
+		return builtIn(l.node.Distro(), action)
 	case l.search == nil:
-		doc, err = btxml.ReadFile(name, l.files)
+		return btxml.ReadFile(name, l.files)
 	default:
-		doc, err = l.search.read(name)
+		return l.search.read(name)
 	}
+}
+
+func (l *library) build(action, name string, blackboard *bt.Blackboard) (*executor.Tree, error) {
+	doc, err := l.read(action, name)
 	if err != nil {
 		return nil, err
 	}
-	return l.executor.Build(l.registry, doc, bt.Options{Blackboard: blackboard, Clock: l.node.Clock(), DefaultFormat: DefaultFormat(l.node.Distro())})
+	tree, err := l.executor.Build(l.registry, doc, bt.Options{Blackboard: blackboard, Clock: l.node.Clock(), DefaultFormat: DefaultFormat(l.node.Distro())})
+	if err == nil && bt.Format(doc.Format) == tree.Format().Other() {
+		l.node.Logger().Warn(fmt.Sprintf("%s is labelled %d, but is read as format %d, which it is written for", name, doc.Format, tree.Format()))
+	}
+	return tree, err
+}
+
+// standsFor reports whether a name leads to the same tree as a document, by whatever path, link or ID.
+func (l *library) standsFor(action, name string, doc *btxml.Document) bool {
+	other, err := l.read(action, name)
+	return err == nil && mainTree(other) == mainTree(doc) && l.sameFile(other.Root.Pos.File, doc.Root.Pos.File) &&
+		slices.EqualFunc(other.Files, doc.Files, func(a, b btxml.File) bool { return l.sameFile(a.Path, b.Path) })
+}
+
+// mainTree returns the ID of a document's main tree. If it names none, that is its own, which follows those that it includes.
+func mainTree(doc *btxml.Document) string {
+	if doc.Main != "" || len(doc.Trees) == 0 {
+		return doc.Main
+	}
+	return doc.Trees[len(doc.Trees)-1].Value("ID")
+}
+
+func (l *library) sameFile(a, b string) bool {
+	first, errFirst := stat(l.files, a)
+	second, errSecond := stat(l.files, b)
+	return a == b || errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+func stat(files btxml.Options, name string) (fs.FileInfo, error) {
+	if files.FS == nil {
+		return os.Stat(name)
+	}
+	return fs.Stat(files.FS, name)
+}
+
+// stockFolder returns the folder of Nav2's own trees. Its navigator need not be installed beside this one.
+func stockFolder(files btxml.Options) (folder string, installed bool) {
+	if files.PackageDir == nil {
+		return "", false
+	}
+	share, err := files.PackageDir("nav2_bt_navigator")
+	return path.Join(share, "behavior_trees"), err == nil
+}
+
+// installedTree returns the file that Nav2 would run for an action by default, or "" if it is not installed.
+func (c Config) installedTree(action string) string {
+	if c.Getenv != nil {
+		if sourced := c.Getenv("ROS_DISTRO"); sourced != "" && sourced != c.Node.Distro().String() {
+			return "" // its trees are for other servers
+		}
+	}
+	folder, installed := stockFolder(c.Files)
+	name, _ := trees.Default(c.Node.Distro(), action)
+	file := path.Join(folder, path.Base(name))
+	if _, err := stat(c.Files, file); !installed || err != nil {
+		return ""
+	}
+	return file
 }
 
 func builtIn(d distro.Distro, action string) (*btxml.Document, error) {

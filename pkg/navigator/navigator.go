@@ -62,7 +62,7 @@ type Navigator struct {
 // autostart_node it also configures and activates, once the loop runs.
 func New(config Config) (*Navigator, error) {
 	adoptHelperSections(config.Node)
-	params, err := readParameters(config.Node)
+	params, err := readParameters(config)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (n *Navigator) claimAndConfigure(done func(error)) {
 }
 
 func (n *Navigator) configure() error {
-	params, err := readParameters(n.config.Node)
+	params, err := readParameters(n.config)
 	if err != nil {
 		return err
 	}

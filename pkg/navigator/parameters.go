@@ -67,6 +67,8 @@ type reader struct {
 	names  []string
 	errs   []error
 	advice []string
+
+	installedTree func(action string) string
 }
 
 func read[T param.Type](r *reader, name string, fallback T, help string) T {
@@ -118,8 +120,8 @@ func ReadSettings(node *ros.Node) (rosaction.Settings, error) {
 	return settings, errors.Join(r.errs...)
 }
 
-func readParameters(node *ros.Node) (parameters, error) {
-	r := &reader{node: node, distro: node.Distro()}
+func readParameters(config Config) (parameters, error) {
+	r := &reader{node: config.Node, distro: config.Node.Distro(), installedTree: config.installedTree}
 	p := parameters{
 		settings:       r.settings(),
 		serverWait:     r.milliseconds("wait_for_service_timeout", time.Second, "wait for a tree's servers"),
@@ -134,6 +136,8 @@ func readParameters(node *ros.Node) (parameters, error) {
 	}
 	if r.distro >= distro.Lyrical {
 		p.navigatorPreemption = read(r, "allow_navigator_preemption", false, "let a goal of one action replace a goal of the other")
+	}
+	if r.distro >= distro.Kilted {
 		p.searchDirs = r.list("bt_search_directories", "folders of trees that goals and subtrees may name by ID")
 	}
 	r.unsupported()
@@ -244,10 +248,10 @@ func (r *reader) navigator(action string) navigatorParameters {
 	const treeHelp = "tree for goals that name none; empty for the built-in tree"
 	l := navigatorParameters{action: action, pathKey: key("path_blackboard_id", nav2.KeyPath)}
 	if action == toPose {
-		l.defaultTree = read(r, "default_nav_to_pose_bt_xml", "", treeHelp)
+		l.defaultTree = read(r, "default_nav_to_pose_bt_xml", r.installedTree(action), treeHelp)
 		l.goalKey = key("goal_blackboard_id", nav2.KeyGoal)
 	} else {
-		l.defaultTree = read(r, "default_nav_through_poses_bt_xml", "", treeHelp)
+		l.defaultTree = read(r, "default_nav_through_poses_bt_xml", r.installedTree(action), treeHelp)
 		l.goalKey = key("goals_blackboard_id", nav2.KeyGoals)
 	}
 	if action == throughPoses && r.distro >= distro.Kilted {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -34,6 +35,13 @@ func DefaultFormat(d distro.Distro) bt.Format {
 		return bt.Format3
 	}
 	return bt.Format4
+}
+
+// TreeFiles returns c.Files as a distribution reads them. Nav2 Humble hands its engine the
+// text of a tree and not its path, so there an include is relative to the working folder.
+func (c Config) TreeFiles(d distro.Distro) btxml.Options {
+	c.Files.IncludeFromWorkingFolder = c.Files.IncludeFromWorkingFolder || d == distro.Humble
+	return c.Files
 }
 
 // extraNodes are those that parameters name.

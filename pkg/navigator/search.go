@@ -13,9 +13,10 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
 
-// A search finds trees by ID in bt_search_directories, as Lyrical does.
+// A search finds trees by ID in bt_search_directories, as Lyrical does, and Kilted for subtrees.
 //
 // A document gets only the files that it uses, so that a broken or edited file
 // beside them neither fails nor reloads it.
@@ -34,7 +35,7 @@ type catalog struct {
 // read returns the tree that name stands for, a file if it ends in .xml and
 // otherwise an ID, with the subtrees that it takes from other files.
 func (s *search) read(name string) (*btxml.Document, error) {
-	if strings.HasSuffix(name, ".xml") {
+	if strings.HasSuffix(name, ".xml") || s.node.Distro() < distro.Lyrical {
 		doc, err := btxml.ReadFile(name, s.files)
 		if err != nil || len(undefinedSubtrees(doc)) == 0 {
 			return doc, err
@@ -91,14 +92,10 @@ func (s *search) xmlFiles() (files []string) {
 }
 
 func (s *search) folders() []string {
-	if len(s.dirs) > 0 || s.files.PackageDir == nil {
-		return s.dirs
+	if folder, ok := stockFolder(s.files); ok && len(s.dirs) == 0 {
+		return []string{folder}
 	}
-	share, err := s.files.PackageDir("nav2_bt_navigator")
-	if err != nil {
-		return nil // Nav2's navigator need not be installed beside this one
-	}
-	return []string{path.Join(share, "behavior_trees")}
+	return s.dirs
 }
 
 func (s *search) readDir(dir string) ([]fs.DirEntry, error) {

@@ -34,9 +34,14 @@ func hold(place **loadedTree, t *loadedTree) {
 	*place = t
 }
 
+// isNamed reports whether a goal that asks for name means t.
+func (n *navigator) isNamed(t *loadedTree, name string) bool {
+	return t.name == name || n.library.standsFor(n.action, name, t.Document())
+}
+
 // idleTree returns the named tree as its files are now, for a navigator that runs nothing.
 func (n *navigator) idleTree(name string) (*loadedTree, error) {
-	if t := n.tree; t != nil && t.name == name && !n.library.alwaysReload && !t.Document().Changed() {
+	if t := n.tree; t != nil && !n.library.alwaysReload && n.isNamed(t, name) && !t.Document().Changed() {
 		return t, nil
 	}
 	hold(&n.tree, nil) // first, so that the types that it gave to keys do not bind the next tree

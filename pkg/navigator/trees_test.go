@@ -1,6 +1,8 @@
 package navigator_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 	"testing/fstest"
 
@@ -8,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
@@ -77,4 +81,61 @@ func TestFileThatIsNoTreeIsNotEchoed(t *testing.T) {
 	assert.Equal(t, aborted, goal.status)
 	assert.NotContains(t, goal.result.ErrorMsg, "private")
 	assert.Zero(t, r.logged("private"))
+}
+
+// installNav2 gives the rig the machine's files, with an install of Nav2's navigator. It returns the default tree.
+func (r *rig) installNav2(sourced distro.Distro) string {
+	share := r.t.TempDir()
+	const file = "behavior_trees/navigate_to_pose_w_replanning_and_recovery.xml"
+	r.tree("Stock.xml", planOnce)
+	require.NoError(r.t, os.CopyFS(share, fstest.MapFS{file: r.files["Stock.xml"]}))
+	r.config.Files = btxml.Options{PackageDir: func(string) (string, error) { return share, nil }}
+	r.config.Getenv = func(name string) string { return map[string]string{"ROS_DISTRO": sourced.String()}[name] }
+	return filepath.Join(share, file)
+}
+
+func (r *rig) defaultTree(parameter string) string {
+	return must(ros.Declare(r.node.Parameters(), parameter, "", ""))
+}
+
+func TestNav2sInstalledTreeIsTheDefaultUnderAnyName(t *testing.T) {
+	eachDistro(t, func(t *testing.T, d distro.Distro) {
+		r := newRig(t, d)
+		file := r.installNav2(d)
+		require.NoError(t, r.start())
+		assert.Equal(t, file, r.defaultTree("default_nav_to_pose_bt_xml"))
+		assert.Empty(t, r.defaultTree("default_nav_through_poses_bt_xml"), "it is not installed")
+
+		t.Chdir(filepath.Dir(file))
+		require.NoError(t, os.Symlink(file, "../link.xml"))
+		names := []string{"", file, filepath.Base(file), filepath.Dir(file) + "//./" + filepath.Base(file), "../link.xml", ""}
+		if d >= distro.Lyrical {
+			names = append(names, "Stock")
+		}
+		var goal *poseGoal
+		for i, name := range names {
+			goal = r.navigate(float64(10+i), name)
+			r.loop.RunFor(50 * ms)
+			assert.Equal(t, float64(10+i), r.Destination().X, "%q preempts", name)
+		}
+		require.NoError(t, os.WriteFile("../copy.xml", r.files["Stock.xml"].Data, 0o600))
+		assert.Equal(t, aborted, r.navigate(30, "../copy.xml").status, "another file is another tree")
+		r.arrive()
+		assert.Equal(t, succeeded, goal.status)
+	})
+}
+
+func TestAnotherDistributionsTreeIsNotTheDefault(t *testing.T) {
+	r := newRig(t, distro.Humble)
+	r.installNav2(distro.Jazzy)
+	require.NoError(t, r.start())
+	assert.Empty(t, r.defaultTree("default_nav_to_pose_bt_xml"))
+}
+
+func TestKiltedTakesSubtreesFromItsSearchDirectories(t *testing.T) {
+	r := newRig(t, distro.Kilted, "bt_search_directories:=[parts]")
+	r.files["parts/part.xml"] = r.files[r.tree("Part.xml", "<AlwaysSuccess/>")]
+	require.NoError(t, r.start())
+	assert.Equal(t, succeeded, r.navigate(1, r.tree("main", `<SubTree ID="Part"/>`)).status)
+	assert.Empty(t, r.warnings())
 }

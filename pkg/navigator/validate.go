@@ -94,7 +94,7 @@ func (g *navigationGoal) locate(preempts bool) error {
 func (g *navigationGoal) chooseTree(running *navigationGoal) (tree *loadedTree, err error) {
 	name, busy := cmp.Or(g.request.tree, g.navigator.defaultTree), running != nil && running.navigator == g.navigator
 	switch {
-	case busy && running.tree.name == name:
+	case busy && g.navigator.isNamed(running.tree, name):
 		return running.tree, nil
 	case busy && !g.params.treePreemption:
 		return nil, fmt.Errorf("the running goal uses another tree, %s; cancel it first, or set allow_tree_preemption", running.tree)

@@ -136,7 +136,7 @@ func newSolo(t *trial) (subject, error) {
 	if err != nil {
 		return s, err
 	}
-	doc, err := btxml.ReadFile(t.Tree, t.files())
+	doc, err := btxml.ReadFile(t.Tree, t.navigatorConfig().TreeFiles(t.Distro))
 	if err != nil {
 		return s, err
 	}

@@ -22,6 +22,8 @@ type Options struct {
 	PackageDir func(name string) (string, error)
 	// FS, if not nil, is read in place of the machine's files.
 	FS fs.FS
+	// IncludeFromWorkingFolder looks there for the first file's includes, before it looks beside that file.
+	IncludeFromWorkingFolder bool
 }
 
 // ReadFile reads a tree file and its includes. The error is a bt.Diagnostics, and quotes nothing from a file
@@ -183,6 +185,10 @@ func (l *loader) locate(e *Element) (string, error) {
 		var err error
 		if dir, err = l.PackageDir(pkg.Value); err != nil {
 			return "", fmt.Errorf("cannot include %s: %w", path, err)
+		}
+	} else if l.IncludeFromWorkingFolder && len(l.reading) == 1 {
+		if _, err := fs.Stat(l.FS, filepath.Clean(path)); err == nil {
+			dir = "."
 		}
 	}
 	return filepath.Join(dir, path), nil
