@@ -1,0 +1,8 @@
+<root main_tree_to_execute="Main">
+  <BehaviorTree ID="Main">
+    <Action ID="DockRobot"/>
+  </BehaviorTree>
+  <BehaviorTree ID="DockRobot">
+    <BackUp/>
+  </BehaviorTree>
+</root>

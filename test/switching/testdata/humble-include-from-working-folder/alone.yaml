@@ -1,0 +1,4 @@
+tree: trees/main.xml
+distro: humble
+scenarios:
+  it loads: {expect: {result: success, calls: [wait]}}
