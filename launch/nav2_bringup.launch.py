@@ -26,7 +26,7 @@ def bringup(context: LaunchContext) -> list[Action]:
             given.setdefault('map', '')  # Humble asks for one even then
         launch_file = stock_launch_file(given)
     return [
-        LogInfo(msg=f'Running {launch_file} with bt_navigator in place of nav2_bt_navigator, and use_composition:=False'),
+        LogInfo(msg=f'Running {launch_file} with use_composition:=False'),
         *stand_in_for_nav2(context),
         IncludeLaunchDescription(AnyLaunchDescriptionSource(str(launch_file)), launch_arguments=given.items()),
     ]

@@ -88,3 +88,17 @@ def test_parameter_file_keeps_its_meaning_in_a_namespace(start: Processes, tmp_p
     start.ros2('launch', 'bt_navigator', 'navigator.launch.py', f'params_file:={params}', 'namespace:=robot', 'autostart:=false')
     assert parameter('/robot/bt_navigator', 'odom_topic') == f'{"o" * 80}_{os.environ["ROS_DISTRO"]}'
     assert parameter('/robot/bt_navigator', 'robot_base_frame') == 'foot'
+
+
+def test_bringup_says_which_navigator_a_launch_file_starts(start: Processes, tmp_path: Path) -> None:
+    plain, composed = tmp_path / 'plain.launch.xml', tmp_path / 'composed.launch.xml'
+    plain.write_text('<launch><node pkg="nav2_bt_navigator" exec="bt_navigator" output="screen"/></launch>')
+    composed.write_text('<launch><node_container pkg="rclcpp_components" exec="component_container" name="nav2" namespace="">'
+                        '<composable_node pkg="nav2_bt_navigator" plugin="nav2_bt_navigator::BtNavigator" name="stock"/>'
+                        '</node_container></launch>')
+    launch = start.ros2('launch', 'bt_navigator', 'nav2_bringup.launch.py', f'launch_file:={plain}')
+    launch.expect('in place of nav2_bt_navigator')
+    launch.expect('Started for')
+    launch = start.ros2('launch', 'bt_navigator', 'nav2_bringup.launch.py', f'launch_file:={composed}')
+    launch.expect('This navigator is not running')
+    assert 'in place of' not in launch.output
