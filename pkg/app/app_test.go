@@ -65,7 +65,7 @@ func treeFile(t *testing.T, body string) string {
 func TestVersionNamesTheTransport(t *testing.T) {
 	got := execute(t, "version")
 	assert.Zero(t, got.status)
-	assert.Regexp(t, `^bt_navigator \S+\ntransport: in.*\ngo: go1`, got.stdout)
+	assert.Regexp(t, `^bt_navigator \d+\.\d+\.\d+\ncommit: \S+\ntransport: in.*\ngo: go1`, got.stdout)
 }
 
 func TestBadCommandLines(t *testing.T) {
