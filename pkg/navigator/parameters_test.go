@@ -35,6 +35,7 @@ func TestStockParameterFilesConfigure(t *testing.T) {
 	reference := referenceFolder(t)
 	eachDistro(t, func(t *testing.T, d distro.Distro) {
 		r := active(t, d, "--params-file "+filepath.Join(reference, "nav2", "params", d.String()+".yaml"))
+		r.pauseClock() // Humble's file sets use_sim_time
 		goal := r.navigate(10, "")
 		r.arrive()
 		assert.Equal(t, succeeded, goal.status)
