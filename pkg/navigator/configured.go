@@ -92,7 +92,7 @@ func (c *configured) keep(endpoint io.Closer, err error) error {
 func (c *configured) loadDefaultTrees() error {
 	var errs []error
 	for _, n := range c.navigators {
-		tree, err := n.idleTree(n.defaultTree)
+		tree, err := n.idleTree(n.want(n.defaultTree))
 		if err != nil {
 			errs = append(errs, fmt.Errorf("the default tree of %s does not load:\n%w", n.action, err))
 			continue

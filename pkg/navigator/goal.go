@@ -35,6 +35,7 @@ type navigationGoal struct {
 
 	arrived  time.Time   // loop time
 	located  bool        // whether request.goals is ready for the blackboard
+	wanted   *wantedTree // nil until a tree is chosen
 	tree     *loadedTree // nil until it is loaded
 	feedback *feedback   // nil until the goal starts
 	result   report

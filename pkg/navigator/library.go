@@ -45,23 +45,19 @@ func (l *library) read(action, name string) (*btxml.Document, error) {
 	}
 }
 
-func (l *library) build(action, name string, blackboard *bt.Blackboard) (*executor.Tree, error) {
-	doc, err := l.read(action, name)
-	if err != nil {
-		return nil, err
-	}
+func (l *library) build(doc *btxml.Document, blackboard *bt.Blackboard) (*executor.Tree, error) {
 	tree, err := l.executor.Build(l.registry, doc, bt.Options{Blackboard: blackboard, Clock: l.node.Clock(), DefaultFormat: DefaultFormat(l.node.Distro())})
 	if err == nil && bt.Format(doc.Format) == tree.Format().Other() {
-		l.node.Logger().Warn(fmt.Sprintf("%s is labelled %d, but is read as format %d, which it is written for", name, doc.Format, tree.Format()))
+		l.node.Logger().Warn(fmt.Sprintf("%s is labelled %d, but is read as format %d, which it is written for",
+			doc.Root.Pos.File, doc.Format, tree.Format()))
 	}
 	return tree, err
 }
 
-// standsFor reports whether a name leads to the same tree as a document, by whatever path, link or ID.
-func (l *library) standsFor(action, name string, doc *btxml.Document) bool {
-	other, err := l.read(action, name)
-	return err == nil && mainTree(other) == mainTree(doc) && l.sameFile(other.Root.Pos.File, doc.Root.Pos.File) &&
-		slices.EqualFunc(other.Files, doc.Files, func(a, b btxml.File) bool { return l.sameFile(a.Path, b.Path) })
+// sameTree reports whether two documents run the same tree of the same files.
+func (l *library) sameTree(a, b *btxml.Document) bool {
+	return mainTree(a) == mainTree(b) && l.sameFile(a.Root.Pos.File, b.Root.Pos.File) &&
+		slices.EqualFunc(a.Files, b.Files, func(a, b btxml.File) bool { return l.sameFile(a.Path, b.Path) })
 }
 
 // mainTree returns the ID of a document's main tree. If it names none, that is its own, which follows those that it includes.

@@ -1,6 +1,11 @@
 package navigator
 
-import "github.com/bt-navigator/bt_navigator/internal/executor"
+import (
+	"sync"
+
+	"github.com/bt-navigator/bt_navigator/internal/executor"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
 
 // A navigator is one of the two actions, with the blackboard and the tree that serve it.
 type navigator struct {
@@ -34,24 +39,42 @@ func hold(place **loadedTree, t *loadedTree) {
 	*place = t
 }
 
-// isNamed reports whether a goal that asks for name means t.
-func (n *navigator) isNamed(t *loadedTree, name string) bool {
-	return t.name == name || n.library.standsFor(n.action, name, t.Document())
+// A wantedTree is a tree as a goal names it. Its files are read once, and only if the name does not settle which it is.
+type wantedTree struct {
+	name string
+	read func() (*btxml.Document, error)
 }
 
-// idleTree returns the named tree as its files are now, for a navigator that runs nothing.
-func (n *navigator) idleTree(name string) (*loadedTree, error) {
-	if t := n.tree; t != nil && !n.library.alwaysReload && n.isNamed(t, name) && !t.Document().Changed() {
+func (n *navigator) want(name string) *wantedTree {
+	return &wantedTree{name, sync.OnceValues(func() (*btxml.Document, error) { return n.library.read(n.action, name) })}
+}
+
+// is reports whether t is the wanted tree, by whatever path, link or ID that was named.
+func (n *navigator) is(t *loadedTree, wanted *wantedTree) bool {
+	if t.name == wanted.name {
+		return true
+	}
+	doc, err := wanted.read()
+	return err == nil && n.library.sameTree(doc, t.Document())
+}
+
+// idleTree returns the wanted tree as its files are now, for a navigator that runs nothing.
+func (n *navigator) idleTree(wanted *wantedTree) (*loadedTree, error) {
+	if t := n.tree; t != nil && !n.library.alwaysReload && n.is(t, wanted) && !t.Document().Changed() {
 		return t, nil
 	}
 	hold(&n.tree, nil) // first, so that the types that it gave to keys do not bind the next tree
-	return n.load(name)
+	return n.load(wanted)
 }
 
-func (n *navigator) load(name string) (*loadedTree, error) {
-	tree, err := n.library.build(n.action, name, n.blackboard.Blackboard)
+func (n *navigator) load(wanted *wantedTree) (*loadedTree, error) {
+	doc, err := wanted.read()
 	if err != nil {
 		return nil, err
 	}
-	return &loadedTree{Tree: tree, name: name, origin: tree.Document().Root.Pos.File, errorOutputs: errorOutputsOf(tree.Tree)}, nil
+	tree, err := n.library.build(doc, n.blackboard.Blackboard)
+	if err != nil {
+		return nil, err
+	}
+	return &loadedTree{Tree: tree, name: wanted.name, origin: tree.Document().Root.Pos.File, errorOutputs: errorOutputsOf(tree.Tree)}, nil
 }

@@ -92,18 +92,20 @@ func (g *navigationGoal) locate(preempts bool) error {
 }
 
 func (g *navigationGoal) chooseTree(running *navigationGoal) (tree *loadedTree, err error) {
-	name, busy := cmp.Or(g.request.tree, g.navigator.defaultTree), running != nil && running.navigator == g.navigator
-	switch {
-	case busy && g.navigator.isNamed(running.tree, name):
+	if g.wanted == nil {
+		g.wanted = g.navigator.want(cmp.Or(g.request.tree, g.navigator.defaultTree))
+	}
+	switch busy := running != nil && running.navigator == g.navigator; {
+	case busy && g.navigator.is(running.tree, g.wanted):
 		return running.tree, nil
 	case busy && !g.params.treePreemption:
 		return nil, fmt.Errorf("the running goal uses another tree, %s; cancel it first, or set allow_tree_preemption", running.tree)
 	case g.tree != nil:
 		return g.tree, nil
 	case busy:
-		tree, err = g.navigator.load(name)
+		tree, err = g.navigator.load(g.wanted)
 	default:
-		tree, err = g.navigator.idleTree(name)
+		tree, err = g.navigator.idleTree(g.wanted)
 	}
 	if err != nil {
 		return nil, &refusal{causeLoad, fmt.Errorf("the tree does not load: %w", err)}
