@@ -12,7 +12,7 @@ bt_navigator:
     default_cancel_timeout: 3000  # ms for a canceled goal to end
     wait_for_service_timeout: 1000  # ms for a newly loaded tree's servers
 
-    # Without these, the built-in trees run.
+    # Without these, Nav2's default trees run if they are installed, and otherwise the built-in ones.
     # default_nav_to_pose_bt_xml: /path/to/tree.xml
     # default_nav_through_poses_bt_xml: /path/to/tree.xml
 
