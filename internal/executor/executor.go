@@ -64,6 +64,7 @@ type Executor struct {
 	runner  *runner.Runner
 	task    *loop.Timer
 	unwatch func()
+	led     *Executor                  // nil unless Lead was called
 	sent    map[rosidl.GoalID]*bt.Node // the live goals of the running tree's nodes
 
 	shutBy   error // why no goal is taken; nil while open
@@ -97,6 +98,9 @@ func (e *Executor) Close() error {
 	return nil
 }
 
+// Lead has Shut, Open and WhenIdle apply to another Executor too.
+func (e *Executor) Lead(other *Executor) { e.led = other }
+
 // Watch adds watchers for the runs to come.
 func (e *Executor) Watch(watchers ...runner.Watcher) { e.runner.Watch(watchers...) }
 
@@ -126,6 +130,9 @@ func (e *Executor) Running() Goal {
 
 // Shut aborts every goal, and all that come until Open.
 func (e *Executor) Shut(reason error) {
+	if e.led != nil {
+		e.led.Shut(reason)
+	}
 	if e.shutBy == nil {
 		e.shutBy = reason
 	}
@@ -134,7 +141,12 @@ func (e *Executor) Shut(reason error) {
 }
 
 // Open undoes Shut.
-func (e *Executor) Open() { e.shutBy = nil }
+func (e *Executor) Open() {
+	e.shutBy = nil
+	if e.led != nil {
+		e.led.Open()
+	}
+}
 
 // ShutBy returns why the Executor is shut, or nil.
 func (e *Executor) ShutBy() error { return e.shutBy }
@@ -142,6 +154,9 @@ func (e *Executor) ShutBy() error { return e.shutBy }
 // WhenIdle calls done once every goal has its answer. Call it only while shut.
 func (e *Executor) WhenIdle(done func()) {
 	e.onIdle = done
+	if e.led != nil {
+		e.onIdle = func() { e.led.WhenIdle(done) }
+	}
 	e.task.Reset(0)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 // pollPeriod paces the bounded waits of a goal that is not ready.
@@ -27,6 +28,8 @@ type Tree struct {
 	// Connected says that goals need not wait for its servers. It is set once they have all
 	// been found: one that goes missing later fails only the node that needs it.
 	Connected bool
+	// Optional has the full names of the servers that nothing waits for.
+	Optional []string
 }
 
 // Build makes a tree that wakes the Executor. The caller closes it.
@@ -66,7 +69,9 @@ func (e *Executor) checkServers(deadline time.Time, waited time.Duration, trees 
 		if tree.Connected {
 			continue
 		}
-		servers := e.config.Host.MissingServers(tree.Tree)
+		servers := slices.DeleteFunc(e.config.Host.MissingServers(tree.Tree), func(s rosaction.MissingServer) bool {
+			return slices.Contains(tree.Optional, s.Name)
+		})
 		tree.Connected = len(servers) == 0
 		for _, server := range servers {
 			for _, node := range server.Nodes {

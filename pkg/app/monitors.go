@@ -28,11 +28,16 @@ const (
 	throughPosesGrootPort = 1669
 )
 
+// servedGrootPort is the default of every served action, so a second one that Groot2 monitors must name its own.
+const servedGrootPort = 1671
+
 // monitorFlags ask for ways to watch a tree. A flag wins over the parameter that does the same.
 type monitorFlags struct {
 	web, groot  address
 	recordDir   string
 	recordLimit mebibytes
+
+	webServer *web.Server // the navigators' at the latest configure, which the missions share
 }
 
 // mebibytes are a flag's size. The flag refuses 0, which people write to mean no limit.
@@ -59,7 +64,7 @@ func (f *monitorFlags) add(cmd *cobra.Command) {
 }
 
 func (f *monitorFlags) forNavigator() []navigator.WatcherFactory {
-	return []navigator.WatcherFactory{f.openWeb, f.openRecorder, openGrootToPose, openGrootThroughPoses}
+	return []navigator.WatcherFactory{f.openWeb, f.openRecorder, openGrootToPose, openGrootThroughPoses, openGrootServed}
 }
 
 func (f *monitorFlags) forRun() []navigator.WatcherFactory {
@@ -75,6 +80,13 @@ type webView struct {
 func (v webView) Close() error { return errors.Join(v.Watcher.Close(), v.server.Close()) }
 
 func (f *monitorFlags) openWeb(host navigator.Host) (runner.Watcher, error) {
+	if host.Missions {
+		if f.webServer == nil {
+			return nil, nil
+		}
+		return f.webServer.WatchMissions(host.Loop, host.Env), nil
+	}
+	f.webServer = nil
 	p := monitorParameters{node: host.Node}
 	at := address{
 		host: p.host("web_address", "address that the web view listens on"),
@@ -88,6 +100,7 @@ func (f *monitorFlags) openWeb(host navigator.Host) (runner.Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.webServer = server
 	host.Log.Info("The web view is at " + server.URL())
 	return webView{server.Watch(host.Loop, host.Env), server}, nil
 }
@@ -102,6 +115,9 @@ func (f *monitorFlags) openRecorder(host navigator.Host) (runner.Watcher, error)
 	dir, err := expandHome(dir)
 	if err != nil {
 		return nil, err
+	}
+	if host.Missions { // whose recordings a shift of navigation goals must not push out
+		dir = filepath.Join(dir, "missions")
 	}
 	return record.Open(record.Config{
 		Dir: dir, Limit: cmp.Or(int64(f.recordLimit), int64(limit)) << 20, Loop: host.Loop, Env: host.Env, Log: host.Log,
@@ -132,6 +148,9 @@ func (f *monitorFlags) openGroot(host navigator.Host) (runner.Watcher, error) {
 }
 
 func openGrootToPose(host navigator.Host) (runner.Watcher, error) {
+	if host.Missions {
+		return nil, nil
+	}
 	p := monitorParameters{node: host.Node}
 	port := toPoseGrootPort
 	// Lyrical gives both actions one default, which is followed unless they would clash.
@@ -142,8 +161,29 @@ func openGrootToPose(host navigator.Host) (runner.Watcher, error) {
 }
 
 func openGrootThroughPoses(host navigator.Host) (runner.Watcher, error) {
+	if host.Missions {
+		return nil, nil
+	}
 	p := monitorParameters{node: host.Node}
 	return p.openGroot(host, "navigate_through_poses", throughPosesGrootPort)
+}
+
+func openGrootServed(host navigator.Host) (runner.Watcher, error) {
+	var factories []navigator.WatcherFactory
+	for _, action := range host.Served {
+		if action == "navigate_to_pose" || action == "navigate_through_poses" {
+			continue
+		}
+		factories = append(factories, func(navigator.Host) (runner.Watcher, error) {
+			p := monitorParameters{node: host.Node}
+			return p.openGroot(host, action, servedGrootPort)
+		})
+	}
+	all, err := navigator.OpenWatchers(host, factories)
+	if len(all) == 0 {
+		return nil, err
+	}
+	return all, nil
 }
 
 func listenForGroot(host navigator.Host, action string, at address) (runner.Watcher, error) {
@@ -183,13 +223,13 @@ func (p *monitorParameters) number(name string, fallback, low, high int, help st
 }
 
 func (p *monitorParameters) grootEnabled(action string) bool {
-	return declare(p, action+".enable_groot_monitoring", false, "let Groot2 monitor this action's tree")
+	return declare(p, navigator.ParameterPrefix(action)+".enable_groot_monitoring", false, "let Groot2 monitor this action's tree")
 }
 
 func (p *monitorParameters) openGroot(host navigator.Host, action string, defaultPort int) (runner.Watcher, error) {
 	at := address{
 		host: p.host("groot_address", "address that Groot2 monitoring listens on"),
-		port: p.number(action+".groot_server_port", defaultPort, 1, math.MaxUint16-1, "port for Groot2, which takes the next one too"),
+		port: p.number(navigator.ParameterPrefix(action)+".groot_server_port", defaultPort, 1, math.MaxUint16-1, "port for Groot2, which takes the next one too"),
 	}
 	if !p.grootEnabled(action) || p.err != nil {
 		return nil, p.err

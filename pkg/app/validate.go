@@ -15,6 +15,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 // checkFlags are those of the commands that read a tree without running it.
@@ -115,6 +116,11 @@ func (c *checker) validate(files, extraKeys []string) (diag.Diagnostics, error) 
 		return nil, err
 	}
 	lint := btlint.Options{HostKeys: slices.Concat(blackboard.Keys(), extraKeys)}
+	for _, action := range (&rosaction.Host{Env: c.Env}).Served() {
+		for _, key := range action.Keys {
+			lint.HostKeys = append(lint.HostKeys, key.Key)
+		}
+	}
 	var all diag.Diagnostics
 	for _, file := range c.withoutLibraries(files) {
 		plan, problems := c.check(file)

@@ -26,20 +26,22 @@ func toPoseAction() action[nav2_msgs.NavigateToPoseGoal, nav2_msgs.NavigateToPos
 		request: func(g *nav2_msgs.NavigateToPoseGoal) request {
 			return request{tree: g.BehaviorTree, goals: nav_msgs.Goals{Goals: []geometry_msgs.PoseStamped{g.Pose}}}
 		},
-		feedback: func(p *progress) nav2_msgs.NavigateToPoseFeedback {
-			return nav2_msgs.NavigateToPoseFeedback{
-				CurrentPose:            p.CurrentPose,
-				NavigationTime:         p.NavigationTime,
-				EstimatedTimeRemaining: p.EstimatedTimeRemaining,
-				NumberOfRecoveries:     p.NumberOfRecoveries,
-				DistanceRemaining:      p.DistanceRemaining,
-				PositionTrackingError:  p.PositionTrackingError,
-				HeadingTrackingError:   p.HeadingTrackingError,
-			}
-		},
+		feedback: toPoseFeedback,
 		result: func(r report) nav2_msgs.NavigateToPoseResult {
 			return nav2_msgs.NavigateToPoseResult{ErrorCode: r.code, ErrorMsg: r.message}
 		},
+	}
+}
+
+func toPoseFeedback(p *progress) nav2_msgs.NavigateToPoseFeedback {
+	return nav2_msgs.NavigateToPoseFeedback{
+		CurrentPose:            p.CurrentPose,
+		NavigationTime:         p.NavigationTime,
+		EstimatedTimeRemaining: p.EstimatedTimeRemaining,
+		NumberOfRecoveries:     p.NumberOfRecoveries,
+		DistanceRemaining:      p.DistanceRemaining,
+		PositionTrackingError:  p.PositionTrackingError,
+		HeadingTrackingError:   p.HeadingTrackingError,
 	}
 }
 

@@ -59,9 +59,11 @@ func newBlackboard(d distro.Distro, navigator navigatorParameters, params parame
 // writeGoal also wipes what the last goal left behind, except its path.
 func (b *blackboard) writeGoal(goals nav_msgs.Goals, outputs []errorOutput) error {
 	errs := []error{b.recoveries.Set(0)}
-	if b.action == toPose {
+	switch {
+	case b.goalKey == "": // a served action writes its own keys
+	case b.action == toPose:
 		errs = append(errs, bt.Set(b.Blackboard, b.goalKey, goals.Goals[0]))
-	} else {
+	default:
 		errs = append(errs, b.goals.Set(goals))
 	}
 	if b.statusesKey != "" {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/internal/executor"
+	"github.com/bt-navigator/bt_navigator/internal/served"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
@@ -24,6 +26,7 @@ type configured struct {
 	navigators []*navigator
 	watchers   Watchers
 	closers    []io.Closer
+	missions   *configured // nil if none is served
 }
 
 func configure(config Config, params parameters, env *rosaction.Host) (*configured, error) {
@@ -40,21 +43,14 @@ func (c *configured) build(config Config) error {
 	if err != nil {
 		return err
 	}
-	host := Host{Loop: c.node.Loop(), Log: c.node.Logger(), Env: c.env.Env, Node: treeNode(c.node)}
-	c.watchers, err = OpenWatchers(host, append([]WatcherFactory{TreeLog}, config.Watchers...))
-	if err := c.keep(c.watchers, err); err != nil {
+	actions, err := c.servedActions(config)
+	if err != nil {
 		return err
 	}
-	if c.robot, err = newRobot(c.node, c.env.Env); err != nil {
+	library, err := c.open(config, registry, ofRole(actions, false))
+	if err != nil {
 		return err
 	}
-	c.executor = executor.New(executor.Config{
-		Loop: host.Loop, Log: host.Log, Host: c.env, Period: c.params.settings.LoopDuration, ServerWait: c.params.serverWait,
-	})
-	c.executor.Watch(c.watchers...)
-	c.executor.Shut(errInactive)
-	c.closers = append(c.closers, c.executor)
-	library := newLibrary(c.node, registry, config.TreeFiles(c.node.Distro()), c.params, c.executor)
 	for _, params := range c.params.navigators {
 		if config.Only != "" && config.Only != params.action {
 			continue
@@ -63,7 +59,30 @@ func (c *configured) build(config Config) error {
 			return fmt.Errorf("%s: %w", params.action, err)
 		}
 	}
-	return nil
+	return c.addMissions(config, ofRole(actions, true))
+}
+
+// open makes the executor and its watchers, and offers users' actions of one role.
+func (c *configured) open(config Config, registry *bt.Registry, actions []served.Action) (_ *library, err error) {
+	host := Host{Loop: c.node.Loop(), Log: c.node.Logger(), Env: c.env.Env, Node: treeNode(c.node)}
+	for _, action := range actions {
+		host.Served, host.Missions = append(host.Served, action.Name), action.Mission
+	}
+	c.watchers, err = OpenWatchers(host, append([]WatcherFactory{TreeLog}, config.Watchers...))
+	if err := c.keep(c.watchers, err); err != nil {
+		return nil, err
+	}
+	if c.robot, err = newRobot(c.node, c.env.Env); err != nil {
+		return nil, err
+	}
+	c.executor = executor.New(executor.Config{
+		Loop: host.Loop, Log: host.Log, Host: c.env, Period: c.params.settings.LoopDuration, ServerWait: c.params.serverWait,
+	})
+	c.executor.Watch(c.watchers...)
+	c.executor.Shut(errInactive)
+	c.closers = append(c.closers, c.executor)
+	library := newLibrary(c.node, registry, config.TreeFiles(c.node.Distro()), c.params, c.executor)
+	return library, c.addAllServed(actions, library, config)
 }
 
 func (c *configured) addNavigator(params navigatorParameters, library *library) error {
@@ -91,7 +110,13 @@ func (c *configured) keep(endpoint io.Closer, err error) error {
 
 func (c *configured) loadDefaultTrees() error {
 	var errs []error
+	if c.missions != nil {
+		errs = append(errs, c.missions.loadDefaultTrees())
+	}
 	for _, n := range c.navigators {
+		if n.defaultTree == "" && n.goalKey == "" {
+			continue // a served action whose goals name their trees
+		}
 		tree, err := n.idleTree(n.want(n.defaultTree))
 		if err != nil {
 			errs = append(errs, fmt.Errorf("the default tree of %s does not load:\n%w", n.action, err))
@@ -109,11 +134,19 @@ const minActivationWait = 10 * time.Second
 
 // awaitServers waits for the servers of the default trees.
 func (c *configured) awaitServers(interrupted func() bool, done func(error)) {
-	trees := make([]*executor.Tree, len(c.navigators))
-	for i, n := range c.navigators {
-		trees[i] = n.tree.Tree
+	var trees []*executor.Tree
+	for _, n := range c.navigators {
+		if n.tree != nil {
+			trees = append(trees, n.tree.Tree)
+		}
 	}
-	c.executor.AwaitServers(trees, max(c.params.serverWait, minActivationWait), interrupted, done)
+	c.executor.AwaitServers(trees, max(c.params.serverWait, minActivationWait), interrupted, func(err error) {
+		if err != nil || c.missions == nil {
+			done(err)
+			return
+		}
+		c.missions.awaitServers(interrupted, done)
+	})
 }
 
 func (c *configured) close() error {
@@ -121,6 +154,9 @@ func (c *configured) close() error {
 		hold(&n.tree, nil)
 	}
 	var errs []error
+	if c.missions != nil {
+		errs = append(errs, c.missions.close())
+	}
 	for _, closer := range slices.Backward(c.closers) {
 		errs = append(errs, closer.Close())
 	}

@@ -81,7 +81,7 @@ func (g *navigationGoal) Answer(notStopped error) {
 		g.result = g.result.unsettled(g.node.Distro(), g.navigator.action, notStopped)
 	}
 	g.caller.answer(g.result)
-	g.node.Logger().Log(g.result.level(), fmt.Sprintf("The goal %s %s", g, g.result))
+	g.announce("The goal "+g.String(), g.result)
 }
 
 // String says where the goal leads.

@@ -28,7 +28,7 @@ type library struct {
 func newLibrary(node *ros.Node, registry *bt.Registry, files btxml.Options, params parameters, e *executor.Executor) *library {
 	l := &library{node: node, registry: registry, files: files, alwaysReload: params.alwaysReload, executor: e}
 	if node.Distro() >= distro.Kilted {
-		l.search = &search{node: node, files: files, dirs: params.searchDirs}
+		l.search = &search{node: node, files: files, dirs: params.searchDirs, byID: node.Distro() >= distro.Lyrical}
 	}
 	return l
 }

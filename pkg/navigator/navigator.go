@@ -37,6 +37,8 @@ type Config struct {
 	Only string
 	// OnAutostartFailed, unless nil, is told why autostart_node can never make the navigator active.
 	OnAutostartFailed func(error)
+	// OnlyTree, unless empty, is the default tree of Only, if that is a served action.
+	OnlyTree string
 }
 
 var (

@@ -36,6 +36,8 @@ type parameters struct {
 	navigators    []navigatorParameters
 	errorKeys     []errorKey
 
+	foreignNavigators []foreignNavigator
+
 	alwaysReload bool
 	searchDirs   []string // empty: Nav2's own folder
 
@@ -55,6 +57,14 @@ type navigatorParameters struct {
 	statusesKey  string  // empty where there are no waypoint statuses
 	trackingKey  string  // empty before Lyrical
 	searchWindow float64 // in metres; 0 before Lyrical, which searches the whole path
+
+	optionalServers []string // by their full names
+}
+
+// A foreignNavigator is an entry of navigators that is neither of Nav2's. A served action must stand in for it.
+type foreignNavigator struct {
+	id      string
+	refusal error // if none does
 }
 
 // An errorKey is a pair of blackboard keys that a result's error may come from.
@@ -68,7 +78,8 @@ type reader struct {
 	errs   []error
 	advice []string
 
-	installedTree func(action string) string
+	installedTree     func(action string) string
+	foreignNavigators []foreignNavigator
 }
 
 func read[T param.Type](r *reader, name string, fallback T, help string) T {
@@ -85,9 +96,12 @@ const maxDuration = 365 * 24 * time.Hour
 
 func (r *reader) require(ok bool, name, rule string) {
 	if !ok {
-		source := cmp.Or(r.node.Parameters().Source(name), "unset")
-		r.errs = append(r.errs, fmt.Errorf("%s: parameter %s must be %s", source, name, rule))
+		r.errs = append(r.errs, r.violation(name, rule))
 	}
+}
+
+func (r *reader) violation(name, rule string) error {
+	return fmt.Errorf("%s: parameter %s must be %s", cmp.Or(r.node.Parameters().Source(name), "unset"), name, rule)
 }
 
 func (r *reader) milliseconds(name string, fallback time.Duration, help string) time.Duration {
@@ -141,7 +155,7 @@ func readParameters(config Config) (parameters, error) {
 		p.searchDirs = r.list("bt_search_directories", "folders of trees that goals and subtrees may name by ID")
 	}
 	r.unsupported()
-	p.names, p.advice = r.names, r.advice
+	p.names, p.advice, p.foreignNavigators = r.names, r.advice, r.foreignNavigators
 	return p, errors.Join(r.errs...)
 }
 
@@ -198,13 +212,16 @@ func (r *reader) bondPeriod() time.Duration {
 func (r *reader) navigators() []navigatorParameters {
 	// Both are declared, so that those of a navigator that is left out do not pass for misspelt.
 	all := map[string]navigatorParameters{toPose: r.navigator(toPose), throughPoses: r.navigator(throughPoses)}
-	if r.distro == distro.Humble {
+	if r.distro == distro.Humble && !r.node.Parameters().Overridden("navigators") {
 		return []navigatorParameters{all[toPose], all[throughPoses]}
 	}
 	r.classOf(toPose)
 	r.classOf(throughPoses)
 	var navigators []navigatorParameters
 	for _, id := range read(r, "navigators", []string{toPose, throughPoses}, "navigators to start; each has a .plugin parameter") {
+		if id == "" { // as in [""], the list of none
+			continue
+		}
 		if action, ok := r.actionOf(id); ok {
 			repeated := slices.ContainsFunc(navigators, func(l navigatorParameters) bool { return l.action == action })
 			r.require(!repeated, "navigators", "a list that serves "+action+" only once")
@@ -234,7 +251,9 @@ func (r *reader) actionOf(id string) (action string, ok bool) {
 			return action, true
 		}
 	}
-	r.require(false, id+".plugin", fmt.Sprintf("%s or %s, not %q: other C++ navigators cannot be loaded", classes[toPose], classes[throughPoses], class))
+	r.foreignNavigators = append(r.foreignNavigators, foreignNavigator{id, r.violation(id+".plugin", fmt.Sprintf(
+		"%s or %s, not %q: other C++ navigators cannot be loaded, but a serve entry named %s in node_files can stand in",
+		classes[toPose], classes[throughPoses], class, id))})
 	return "", false
 }
 

@@ -67,11 +67,11 @@ func TestStockServerTimeoutOutlastsABusyServer(t *testing.T) {
 func TestBadParametersAreAllNamed(t *testing.T) {
 	_, err := navigator.New(newRig(t, distro.Jazzy,
 		"bt_loop_duration:=0", "transform_tolerance:=-1.0", "global_frame:=''", "always_reload_bt_xml:=often",
-		"navigators:=[coverage]", "coverage.plugin:=opennav::CoverageNavigator", "wait_for_service_timeout:=9223372036854775807",
+		"wait_for_service_timeout:=9223372036854775807",
 	).config)
 	for _, want := range []string{
 		"bt_loop_duration must be at least 1 ms", "transform_tolerance must be", "global_frame must be", "always_reload_bt_xml",
-		`not "opennav::CoverageNavigator"`, "wait_for_service_timeout must be",
+		"wait_for_service_timeout must be",
 	} {
 		assert.ErrorContains(t, err, want)
 	}

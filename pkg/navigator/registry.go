@@ -62,9 +62,10 @@ func (c Config) Registry(env *rosaction.Env) (*bt.Registry, error) {
 }
 
 func (c Config) registryWith(env *rosaction.Env, extra extraNodes) (*bt.Registry, error) {
-	sets := slices.Clone(c.NodeSets)
+	sets, files := slices.Clone(c.NodeSets), slices.Concat(c.NodeFiles, extra.files)
+	replaced := declared.Replaced(files...)
 	for _, name := range extra.plugins {
-		if nav2.IsStockLibrary(name) {
+		if nav2.IsStockLibrary(name) || slices.Contains(replaced, name) {
 			continue
 		}
 		if c.LoadPlugin == nil {
@@ -76,5 +77,5 @@ func (c Config) registryWith(env *rosaction.Env, extra extraNodes) (*bt.Registry
 		}
 		sets = append(sets, set)
 	}
-	return newRegistry(env, append(sets, declared.LoadWith(c.Getenv, slices.Concat(c.NodeFiles, extra.files)...)))
+	return newRegistry(env, append(sets, declared.LoadWith(c.Getenv, files...)))
 }

@@ -74,15 +74,23 @@ func (b *blackboard) report(outcome runner.Outcome) report {
 	if r.verdict == runner.Succeeded || r.verdict == runner.Preempted {
 		return r
 	}
-	var detail string
-	r.code, detail = b.lowestError()
-	if !strings.Contains(r.message, detail) {
-		r.message = joinReasons(detail, r.message)
-	}
+	r.addError(b.lowestError())
 	if r.code == 0 && r.verdict == runner.Faulted {
 		r.code = causeUnknown.code(b.distro, b.action)
 	}
 	return r
+}
+
+func (r *report) addError(code uint16, detail string) {
+	r.code = code
+	if !strings.Contains(r.message, detail) {
+		r.message = joinReasons(detail, r.message)
+	}
+}
+
+// announce logs a goal's result.
+func (c *configured) announce(goal string, r report) {
+	c.node.Logger().Log(r.level(), fmt.Sprintf("%s %s", goal, r))
 }
 
 // unsettled amends a result for a robot that may still be moving, which is no success.

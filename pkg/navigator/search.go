@@ -13,7 +13,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
-	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
 
 // A search finds trees by ID in bt_search_directories, as Lyrical does, and Kilted for subtrees.
@@ -24,6 +23,7 @@ type search struct {
 	node  *ros.Node
 	files btxml.Options
 	dirs  []string // empty: Nav2's own folder, if it is installed
+	byID  bool     // a goal may name its tree by ID, and not only its subtrees
 }
 
 // A catalog maps each tree ID to the document that defines it.
@@ -35,7 +35,7 @@ type catalog struct {
 // read returns the tree that name stands for, a file if it ends in .xml and
 // otherwise an ID, with the subtrees that it takes from other files.
 func (s *search) read(name string) (*btxml.Document, error) {
-	if strings.HasSuffix(name, ".xml") || s.node.Distro() < distro.Lyrical {
+	if strings.HasSuffix(name, ".xml") || !s.byID {
 		doc, err := btxml.ReadFile(name, s.files)
 		if err != nil || len(undefinedSubtrees(doc)) == 0 {
 			return doc, err

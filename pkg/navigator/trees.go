@@ -7,7 +7,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
-// A navigator is one of the two actions, with the blackboard and the tree that serve it.
+// A navigator is an action, with the blackboard and the tree that serve it.
 type navigator struct {
 	navigatorParameters
 	blackboard *blackboard
@@ -76,5 +76,6 @@ func (n *navigator) load(wanted *wantedTree) (*loadedTree, error) {
 	if err != nil {
 		return nil, err
 	}
+	tree.Optional = n.optionalServers
 	return &loadedTree{Tree: tree, name: wanted.name, origin: tree.Document().Root.Pos.File, errorOutputs: errorOutputsOf(tree.Tree)}, nil
 }

@@ -33,7 +33,7 @@ func (c *configured) earlyObjection(n *navigator, goal request) error {
 	if !c.node.Clock().Started() {
 		return errNoClock
 	}
-	running, _ := c.executor.Running().(*navigationGoal)
+	running := navigationOf(c.executor.Running())
 	if err := c.checkNotBusy(n, running); err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (c *configured) checkNotBusy(n *navigator, running *navigationGoal) error {
 }
 
 func (g *navigationGoal) Validate(other executor.Goal) (*executor.Tree, error) {
-	running, _ := other.(*navigationGoal)
+	running := navigationOf(other)
 	if err := g.request.check(); err != nil {
 		return nil, &refusal{causeUnknown, err}
 	}

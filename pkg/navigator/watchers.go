@@ -20,14 +20,19 @@ type Host struct {
 	Log  *zap.Logger
 	Env  *rosaction.Env
 	Node *ros.Node // nil for a tree that is run on its own and has no use for ROS
+	// Served names the users' own actions among those that the Watcher will follow.
+	Served []string
+	// Missions says that it will follow the missions, whose runs overlap those of the navigators.
+	Missions bool
 }
 
 // A WatcherFactory makes a Watcher, or returns nil if it is switched off. The
 // navigator calls it at each configure, so it may read parameters of its own,
-// and closes a Watcher that is an io.Closer at cleanup.
+// and closes a Watcher that is an io.Closer at cleanup. If it serves missions, it
+// then calls the factory again for those.
 type WatcherFactory func(Host) (runner.Watcher, error)
 
-// Watchers are closed together.
+// Watchers are told and closed together.
 type Watchers []runner.Watcher
 
 // OpenWatchers calls each factory. After an error, nothing is left open.
@@ -43,6 +48,27 @@ func OpenWatchers(host Host, factories []WatcherFactory) (Watchers, error) {
 		}
 	}
 	return all, nil
+}
+
+// RunStarted implements runner.Watcher.
+func (all Watchers) RunStarted(run runner.Run) {
+	for _, watcher := range all {
+		watcher.RunStarted(run)
+	}
+}
+
+// Ticked implements runner.Watcher.
+func (all Watchers) Ticked() {
+	for _, watcher := range all {
+		watcher.Ticked()
+	}
+}
+
+// RunEnded implements runner.Watcher.
+func (all Watchers) RunEnded(outcome runner.Outcome) {
+	for _, watcher := range all {
+		watcher.RunEnded(outcome)
+	}
 }
 
 // A TreeWatcher is a Watcher that also wants to see each action's default tree, before any goal runs it.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/served"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -37,6 +38,8 @@ type Env struct {
 	waiters    []*loop.Timer   // look again when goalsChanged
 	needs      map[*bt.Node]server
 	watchers   []*func(GoalEvent)
+	served     []served.Action
+	missions   *Host // nil until it is asked for
 
 	guards      map[*bt.Node]guardedTopic
 	undelivered int // calls of Deliver that have not ended

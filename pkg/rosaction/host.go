@@ -54,15 +54,37 @@ func (h *Host) GoalEnded() {
 }
 
 // Configure replaces the Settings. Call it while no tree is loaded.
-func (h *Host) Configure(settings Settings) { h.config.Settings = settings }
+func (h *Host) Configure(settings Settings) {
+	h.config.Settings = settings
+	if h.missions != nil {
+		h.missions.Configure(settings)
+	}
+}
+
+// Missions returns the Host of the trees that run beside h's, and may send those goals. With one Host for both, a
+// navigator's result would wait for the end of its own goal. Configure, Drain and Close reach it through h.
+func (h *Host) Missions() *Host {
+	if h.missions == nil {
+		h.missions = NewHost(h.config)
+	}
+	return h.missions
+}
 
 // Reset closes all that Shared made, except the action clients that still own a
 // goal. Those go on cancelling it, and it goes on holding up other motion.
-func (h *Host) Reset() error { return h.closeShared(true) }
+func (h *Host) Reset() error {
+	h.served = nil
+	return h.closeShared(true)
+}
 
 // Close cancels any goal that may still be running, once, and closes all that
 // Shared made. Call Drain first to see those cancels through.
-func (h *Host) Close() error { return h.closeShared(false) }
+func (h *Host) Close() (err error) {
+	if h.missions != nil {
+		err = h.missions.Close()
+	}
+	return errors.Join(err, h.closeShared(false))
+}
 
 func (h *Host) closeShared(spareOwners bool) error {
 	var errs []error

@@ -45,6 +45,14 @@ func (h *Host) WhenSettled(done func(error)) {
 
 // Drain is WhenSettled for every given-up goal, moving or not. It precedes Close.
 func (h *Host) Drain(done func()) {
+	if h.missions == nil {
+		h.drain(done)
+		return
+	}
+	h.missions.drain(func() { h.drain(done) })
+}
+
+func (h *Host) drain(done func()) {
 	h.whenStopped(true, func(err error) {
 		if err != nil {
 			h.node.Logger().Warn(fmt.Sprintf("No longer waiting: %v", err))

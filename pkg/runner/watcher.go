@@ -5,7 +5,7 @@ import "github.com/bt-navigator/bt_navigator/pkg/bt"
 // A Run is one tree working for one goal.
 type Run struct {
 	Tree      *bt.Tree
-	Navigator string   // "navigate_to_pose" or "navigate_through_poses"; empty for a tree run on its own
+	Navigator string   // the action, such as "navigate_to_pose"; empty for a tree run on its own
 	GoalID    [16]byte // zero for a tree run on its own
 	Goal      string   // for people: "to (2.00, 1.50) in map"
 }

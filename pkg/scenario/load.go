@@ -21,7 +21,7 @@ const defaultTimeout = 10 * time.Minute
 
 // worldKeys may be in an event, and setUpKeys at the top of a file or in a scenario.
 func worldKeys() []string {
-	return []string{"goal", "goals", "robot", "servers", "topics", "blackboard"}
+	return []string{"goal", "goals", "send", "robot", "servers", "topics", "blackboard"}
 }
 
 func setUpKeys() []string {
@@ -152,6 +152,9 @@ func (r *reader) world(e *event, values keys) {
 	case many != nil:
 		e.goal = &goal{poses: r.poses(many), through: true}
 	}
+	if n := values["send"]; n != nil {
+		e.goal = r.servedGoal(n, cmp.Or(values["goal"], values["goals"]))
+	}
 	e.servers = slices.Clip(e.servers)
 	for _, pair := range r.endpoints(values["servers"], "servers by name, each with its answers") {
 		e.servers = append(e.servers, r.script(pair))
@@ -173,8 +176,8 @@ func (r *reader) event(s *Scenario, timed yamlnode.Pair) event {
 	if e.at >= s.timeout {
 		r.Errorf(timed.Key, `the scenario times out at %v, before this can happen: raise its "timeout"`, s.timeout)
 	}
-	if first := s.events[0].goal; e.goal != nil && (first == nil || first.through != e.goal.through) {
-		r.Errorf(timed.Key, `a new goal must be of the kind that the scenario starts with: "goal" or "goals"`)
+	if first := s.events[0].goal; e.goal != nil && (first == nil || first.action() != e.goal.action()) {
+		r.Errorf(timed.Key, `a new goal must be of the kind that the scenario starts with: "goal" or "goals", or "send" to the same action`)
 	}
 	return e
 }

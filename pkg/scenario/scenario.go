@@ -98,10 +98,11 @@ type event struct {
 	cancel     bool
 }
 
-// A goal is for navigate_to_pose, or else for navigate_through_poses.
+// A goal is for navigate_to_pose, for navigate_through_poses or for a served action.
 type goal struct {
 	poses   []pose
 	through bool
+	served  *yamlnode.Pair // the action, and the goal's fields
 }
 
 type parameter struct {

@@ -41,6 +41,9 @@ type navigation struct {
 }
 
 func (g *goal) action() string {
+	if g.served != nil {
+		return g.served.Name
+	}
 	if g.through {
 		return "navigate_through_poses"
 	}
@@ -58,7 +61,7 @@ func newNavigation(t *trial) (_ subject, err error) {
 	n := &navigation{trial: t}
 	config := t.navigatorConfig()
 	config.Watchers = []navigator.WatcherFactory{func(navigator.Host) (runner.Watcher, error) { return t, nil }}
-	config.Only = t.events[0].goal.action()
+	config.Only, config.OnlyTree = t.events[0].goal.action(), t.Tree
 	n.navigator, err = navigator.New(config)
 	if err != nil {
 		return nil, err
@@ -70,6 +73,9 @@ func newNavigation(t *trial) (_ subject, err error) {
 }
 
 func (n *navigation) begin(g *goal) error {
+	if g.served != nil {
+		return n.beginServed(*g.served)
+	}
 	goals := n.robot.goals(g.poses)
 	if g.through {
 		return sendGoal(n, nav2_msgs.NavigateThroughPosesAction(), g.action(), nav2_msgs.NavigateThroughPosesGoal{Poses: goals, PosesList: goals.Goals},

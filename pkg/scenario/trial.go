@@ -169,7 +169,7 @@ func (t *trial) play(e event) {
 		t.report(t.subject.cancel())
 	}
 	if e.goal != nil {
-		t.history.note("a new goal: %v", e.goal.poses)
+		t.history.note("a new goal: %v", e.goal)
 		t.ending = nil
 		t.report(t.subject.begin(e.goal))
 	}

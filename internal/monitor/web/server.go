@@ -48,8 +48,9 @@ type Server struct {
 	close   context.CancelFunc
 	done    chan struct{}
 
-	shown atomic.Pointer[showing]
-	scene scene
+	shown    atomic.Pointer[showing]
+	reserved atomic.Bool // for a mission that is running
+	scene    scene
 }
 
 // showing is the run that viewers get.

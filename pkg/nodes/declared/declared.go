@@ -25,7 +25,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
-// interfacesKey is the one top-level key that is not the name of a node.
+// interfacesKey is a top-level key that is not the name of a node.
 const interfacesKey = "interfaces"
 
 // Load returns the nodes that the files declare. The files are read each time
@@ -108,6 +108,7 @@ func readForAny(path string, d distro.Distro, getenv func(string) string) *file 
 func read(path string, d distro.Distro, getenv func(string) string) *file {
 	f := &file{Reader: yamlnode.Reader{File: path}}
 	pairs := f.Pairs(f.Document(), "the names of nodes, each with its declaration")
+	_, pairs = f.takeReplaced(pairs)
 	config := dynamic.Config{Distro: d, Getenv: getenv}
 	if i := slices.IndexFunc(pairs, func(p yamlnode.Pair) bool { return p.Name == interfacesKey }); i >= 0 {
 		config.Folders = f.folders(pairs[i].Value)

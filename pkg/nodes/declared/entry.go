@@ -30,6 +30,7 @@ func kinds() []kind {
 			[]string{"service_name", "server_timeout"}, readService},
 		{"publish", []string{"inputs", "message", "qos", "wait"}, []string{topicPort}, readPublisher},
 		{"topic", []string{"condition", "arguments", "outputs", "max_age", "qos", "wait"}, []string{topicPort}, readCondition},
+		serveKind(),
 	}
 }
 
