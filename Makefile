@@ -3,6 +3,7 @@ GO ?= go
 DISTRO = jazzy
 SEEDS = 1000000
 FUZZTIME = 1m
+PACKAGES = deb $(if $(AMENT_PREFIX_PATH),ros) linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 GOLANGCI_LINT_VERSION := v2.12.2
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
@@ -13,11 +14,14 @@ GIVEN_GOFLAGS := $(shell $(GO) env GOFLAGS)
 FASTDDS_TAG = $(shell $(CXX) $(CGO_CPPFLAGS) -E -x c++ -include fastdds/config.hpp /dev/null >/dev/null 2>&1 && echo -tags=fastdds3)
 export GOFLAGS = $(strip $(FASTDDS_TAG) $(GIVEN_GOFLAGS))
 
-.PHONY: build docs simulator demo patrol install test test-ros soak fuzz lint bench deps clean
+COMMIT = $(shell test -e .git && git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
+STAMP = -X=github.com/bt-navigator/bt_navigator/pkg/app.commit=$(COMMIT)
+
+.PHONY: build docs simulator demo patrol install package test test-ros soak fuzz lint bench deps clean
 
 ## build: bin/bt_navigator, on Fast DDS
 build: deps
-	$(GO) build -o bin/bt_navigator ./cmd/bt_navigator
+	$(GO) build -ldflags=$(STAMP) -o bin/bt_navigator ./cmd/bt_navigator
 
 ## simulator: bin/bt_simulator, a small robot to try trees on
 simulator: deps
@@ -37,6 +41,10 @@ install: build
 	install -D -m 755 bin/bt_navigator "$(DESTDIR)$(PREFIX)/bin/bt_navigator"
 	find trees -name '*.xml' -o -name '*.yaml' | while read -r file; do \
 		install -D -m 644 "$$file" "$(DESTDIR)$(PREFIX)/share/bt_navigator/$$file"; done
+
+## package: PACKAGES, in dist/; see docs/deploying.md
+package:
+	GO="$(GO)" COMMIT=$(COMMIT) STAMP=$(STAMP) packaging/build $(PACKAGES)
 
 ## test: every test that needs no ROS install, with the race detector
 test: deps
@@ -84,4 +92,4 @@ deps:
 	@$(GO) mod download
 
 clean:
-	rm -rf bin .tools
+	rm -rf bin dist .tools
