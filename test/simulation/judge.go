@@ -28,11 +28,23 @@ const (
 	Recovers     Invariant = "once faults stop, the navigator works"
 	NoLeak       Invariant = "no endpoint outlives cleanup"
 	NoPanic      Invariant = "nothing panics"
+
+	Arrived       Invariant = "success means that the robot was driven to that goal"
+	NotFailed     Invariant = "work for an older goal does not fail the new one"
+	Dropped       Invariant = "work for an older goal is dropped at once"
+	DrivesOn      Invariant = "a drive goes on while its replacement is planned"
+	NotRepeated   Invariant = "a step before the first read of the goal runs once"
+	Yields        Invariant = "another client's cancel of a motion ends the run"
+	NoBlindMotion Invariant = "nothing spins or backs up while the controller is gone"
+	Resumes       Invariant = "a tree that replans arrives if the controller returns in time"
+	NoQueue       Invariant = "goals whose server is missing do not delay a good one"
+	NoSelfLoop    Invariant = "a tree cannot preempt itself for ever"
 )
 
 // An origin says which node sent a goal, and when. It is all that the judge takes the navigator's word for.
 type origin struct {
 	node *bt.Node
+	step string // the node's name
 	sent time.Time
 }
 
@@ -64,7 +76,7 @@ func newJudge(w *world) *judge {
 func (j *judge) watch(host navigator.Host) (runner.Watcher, error) {
 	j.stopWatch = host.Env.WatchGoals(func(e rosaction.GoalEvent) {
 		if e.Stage == rosaction.GoalSent {
-			j.origins[e.ID] = &origin{node: e.Node, sent: j.w.loop.Now()}
+			j.origins[e.ID] = &origin{node: e.Node, step: e.Node.Name(), sent: j.w.loop.Now()}
 		}
 		if j.w.tracing {
 			j.w.note("navigator: goal %x for %s: %s", e.ID[:2], e.Server, e.Stage)
@@ -134,7 +146,10 @@ func (j *judge) listed(m *mission, status int8) {
 		j.w.violate(OneResult, "%v was %s, and is now %s", m, statusName(m.status), statusName(status))
 	}
 	j.w.note("witness: %v is %s", m, statusName(status))
-	m.status = status
+	if m.status = status; status >= succeeded {
+		m.ended = j.w.loop.Now()
+		j.w.trip.ended(m)
+	}
 	j.checkAgreement(m)
 }
 
@@ -145,6 +160,9 @@ func (j *judge) answered(m *mission, status int8) {
 	}
 	m.result = status
 	j.checkAgreement(m)
+	if status == succeeded {
+		j.checkArrival(m)
+	}
 	for _, s := range j.w.servers {
 		g := s.mover()
 		if g == nil || m.hadCompany || g.origin.sent.Before(m.accepted) || j.outOfReach(g) {
@@ -153,6 +171,21 @@ func (j *judge) answered(m *mission, status int8) {
 		if waited := j.w.loop.Now().Sub(j.lastTick); status == succeeded || waited < stopTimeout {
 			j.w.violate(StoppedFirst, "%v is %s %v after its last tick, while %v runs on %v", m, statusName(status), waited, g, s)
 		}
+	}
+}
+
+// checkArrival is for a mission that succeeded. Only a route promises to go anywhere.
+func (j *judge) checkArrival(m *mission) {
+	choice, destinations := treeChoice{toPose, ""}, j.w.operator.clicks
+	if m.request != nil {
+		choice, destinations = m.request.treeChoice, []float64{m.request.destination}
+	}
+	if !j.w.routes[choice] || len(destinations) == 0 {
+		return
+	}
+	j.w.tally[RouteSucceeded]++
+	if !slices.ContainsFunc(j.w.robot.deeds, func(d deed) bool { return slices.Contains(destinations, d.to) }) {
+		j.w.violate(Arrived, "%v succeeded, but the robot never came to x=%v", m, destinations)
 	}
 }
 
@@ -166,6 +199,7 @@ func (j *judge) checkAgreement(m *mission) {
 func (j *judge) cancelled(s *server, g *goal) {
 	switch {
 	case g.ours():
+		j.w.trip.cancelled(s, g)
 	case j.nodesSeen[s.cancelNode]:
 		j.w.tally[OthersCancelled]++
 	default:
@@ -179,6 +213,7 @@ func (j *judge) moving(s *server) {
 	if g == nil {
 		return
 	}
+	j.w.trip.moving(s, g)
 	for _, rival := range j.w.servers {
 		other := rival.mover()
 		if other == nil || other == g || j.overlaps[[2]*goal{g, other}] {

@@ -19,10 +19,21 @@ const (
 	witnessName  = "witness"
 )
 
+// A treeChoice is the tree that a goal names, with "" for the action's default.
+type treeChoice struct{ action, tree string }
+
+// A request is what the operator asked for. No two have the same destination, so that tells whom any work is for.
+type request struct {
+	treeChoice
+	destination float64
+}
+
 // A mission is a navigation goal that the navigator has accepted.
 type mission struct {
 	id         rosidl.GoalID
+	request    *request // nil if the navigator sent it to itself
 	accepted   time.Time
+	ended      time.Time
 	status     int8 // on the status topic
 	result     int8 // in the reply to get_result
 	hadCompany bool // another mission was open at some time during this one
@@ -39,6 +50,8 @@ type operator struct {
 	desks         map[string]*desk
 	goalPose      *ros.Publisher[geometry_msgs.PoseStamped]
 
+	requests   map[rosidl.GoalID]*request
+	clicks     []float64 // the destinations published as goal_pose
 	missions   []*mission
 	lastSent   rosidl.GoalID
 	lastErrand bool // servers do their work quickly and well
@@ -52,6 +65,7 @@ type desk struct {
 
 func newOperator(w *world) *operator {
 	o := &operator{w: w, node: w.newNode("operator"), witness: w.newNode(witnessName), desks: map[string]*desk{}}
+	o.requests = map[rosidl.GoalID]*request{}
 	o.goalPose = must(ros.NewPublisher(o.node, geometry_msgs.PoseStampedType(), "goal_pose", ros.QoS{Depth: 1}))
 	openDesk(o, toPose, nav2_msgs.NavigateToPoseAction(),
 		func(tree string, to geometry_msgs.PoseStamped) nav2_msgs.NavigateToPoseGoal {
@@ -97,7 +111,7 @@ func (o *operator) find(id rosidl.GoalID) *mission {
 }
 
 func (o *operator) follow(id rosidl.GoalID) *mission {
-	m := &mission{id: id, accepted: o.w.loop.Now()}
+	m := &mission{id: id, request: o.requests[id], accepted: o.w.loop.Now()}
 	for _, other := range o.missions {
 		if other.open() {
 			m.hadCompany, other.hadCompany = true, true
@@ -120,13 +134,19 @@ func (o *operator) content() bool { return o.waitingFor() == nil }
 
 func (o *operator) send(action, tree string) {
 	o.lastSent = o.node.NewUUID()
-	o.w.note("operator: sends mission %x to %s with the tree %q", o.lastSent[:2], action, tree)
-	o.desks[action].send(o.lastSent, tree, poseAt(5+o.w.Float64()))
+	r := &request{treeChoice{action, tree}, o.newDestination()}
+	o.requests[o.lastSent] = r
+	o.w.note("operator: sends mission %x to %s, for x=%v with the tree %q", o.lastSent[:2], action, r.destination, tree)
+	o.desks[action].send(o.lastSent, tree, poseAt(r.destination))
 }
 
+// newDestination is farther than any before it.
+func (o *operator) newDestination() float64 { return float64(3 + len(o.requests) + len(o.clicks)) }
+
 func (o *operator) clickInRViz() {
-	o.w.note("operator: publishes a goal_pose")
-	to := poseAt(5 + o.w.Float64())
+	to := poseAt(o.newDestination())
+	o.clicks = append(o.clicks, to.Pose.Position.X)
+	o.w.note("operator: publishes a goal_pose for x=%v", to.Pose.Position.X)
 	check(o.goalPose.Publish(&to))
 }
 

@@ -32,6 +32,14 @@ func (s *server) restart() {
 	if !s.reachable() {
 		return
 	}
+	s.die()
+	if w.chance(0.8) {
+		s.returnAfter(w.network.hold(w.span(ms, 2*time.Second)))
+	}
+}
+
+func (s *server) die() {
+	w := s.w
 	w.tally[ServerRestarted]++
 	if w.chance(0.7) {
 		w.graph.Lease = w.network.hold(w.span(shortestLease, longestLease))
@@ -43,12 +51,13 @@ func (s *server) restart() {
 	}
 	s.node, s.endpoints, s.goals = nil, nil, nil
 	s.dismiss()
-	if w.chance(0.8) {
-		w.loop.After(w.network.hold(w.span(ms, 2*time.Second)), func() {
-			s.note("starts again")
-			s.start()
-		})
-	}
+}
+
+func (s *server) returnAfter(d time.Duration) {
+	s.w.loop.After(d, func() {
+		s.note("starts again")
+		s.start()
+	})
 }
 
 // cutOff parts the server from the navigator for a while, with its goals running.

@@ -26,6 +26,13 @@ type robot struct {
 	simulated bool
 	time      time.Time // simulated
 	paused    bool
+	deeds     []deed
+}
+
+// A deed is a goal that the robot carried out to its end. Only these say where it went: its transform stays put.
+type deed struct {
+	to   float64
+	step string
 }
 
 func newRobot(w *world) *robot {
@@ -33,6 +40,7 @@ func newRobot(w *world) *robot {
 	for _, name := range []string{localMap, globalMap} {
 		check(ros.Answer(r.node, nav2_msgs.ClearEntireCostmapService(), name,
 			func(*nav2_msgs.ClearEntireCostmapRequest) nav2_msgs.ClearEntireCostmapResponse {
+				w.trip.cleared()
 				return nav2_msgs.ClearEntireCostmapResponse{Success: true}
 			}))
 	}

@@ -8,9 +8,6 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
-	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
-	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
-	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
@@ -44,10 +41,11 @@ func statusName(status int8) string {
 type goal struct {
 	id       rosidl.GoalID
 	origin   *origin // nil for another client's
+	to       float64 // where it plans or drives to; 0 for nowhere
 	accepted builtin_interfaces.Time
 	status   int8
 	ended    time.Time
-	askers   []func(status int8)
+	askers   []func(*goal)
 	stranded bool
 	heardAt  time.Time // when the first status that lists it reaches the navigator
 	lostFrom bool      // the navigator has seen its server leave
@@ -59,6 +57,9 @@ func (g *goal) ours() bool   { return g != nil && g.origin != nil }
 func (g *goal) String() string {
 	if g.origin == nil {
 		return fmt.Sprintf("another client's goal %x", g.id[:2])
+	}
+	if g.to != 0 {
+		return fmt.Sprintf("goal %x to x=%v", g.id[:2], g.to)
 	}
 	return fmt.Sprintf("goal %x", g.id[:2])
 }
@@ -84,50 +85,6 @@ type server struct {
 	goals     []*goal
 }
 
-func nav2Servers(w *world) []*server {
-	path := func() nav_msgs.Path {
-		p := nav_msgs.Path{Poses: []geometry_msgs.PoseStamped{poseAt(0), poseAt(5 + w.Float64())}}
-		p.Header.FrameID = "map"
-		return p
-	}
-	return []*server{
-		newServer(w, "follow_path", "CancelControl", controller, nav2_msgs.FollowPathAction(), nil),
-		newServer(w, "spin", "CancelSpin", manoeuvre, nav2_msgs.SpinAction(), nil),
-		newServer(w, "backup", "CancelBackUp", manoeuvre, nav2_msgs.BackUpAction(), nil),
-		newServer(w, "wait", "CancelWait", idler, nav2_msgs.WaitAction(), nil),
-		newServer(w, "compute_path_to_pose", "", planner, nav2_msgs.ComputePathToPoseAction(),
-			func(r *nav2_msgs.ComputePathToPoseResult) { r.Path = path() }),
-		newServer(w, "compute_path_through_poses", "", planner, nav2_msgs.ComputePathThroughPosesAction(),
-			func(r *nav2_msgs.ComputePathThroughPosesResult) { r.Path = path() }),
-	}
-}
-
-func newServer[G, F, R any](w *world, name, cancelNode string, k kind, action rosidl.Action[G, F, R], fill func(*R)) *server {
-	s := &server{w: w, name: name, cancelNode: cancelNode}
-	s.hire(s, k)
-	s.listen = func() {
-		feedback := must(ros.NewPublisher(s.node, action.FeedbackMessage(), name+feedbackSuffix, ros.QoS{Depth: 10}))
-		s.feedback = func(id rosidl.GoalID) { check(feedback.Publish(&rosidl.FeedbackMessage[F]{GoalID: id})) }
-		s.endpoints = append(s.endpoints, feedback,
-			must(ros.Serve(s.node, action.SendGoal(), name+sendGoalSuffix,
-				func(request *rosidl.SendGoalRequest[G], reply func(*rosidl.SendGoalResponse)) {
-					reply(&rosidl.SendGoalResponse{Accepted: s.offer(request.GoalID), Stamp: w.robot.now()})
-				})),
-			must(ros.Serve(s.node, action.GetResult(), name+getResultSuffix,
-				func(request *rosidl.GetResultRequest, reply func(*rosidl.GetResultResponse[R])) {
-					s.whenEnded(request.GoalID, func(status int8) {
-						response := rosidl.GetResultResponse[R]{Status: status}
-						if status == succeeded && fill != nil {
-							fill(&response.Result)
-						}
-						reply(&response)
-					})
-				})))
-	}
-	s.start()
-	return s
-}
-
 func (s *server) String() string { return s.name }
 
 func (s *server) note(format string, args ...any) {
@@ -136,14 +93,15 @@ func (s *server) note(format string, args ...any) {
 	}
 }
 
-func (s *server) offer(id rosidl.GoalID) (accepted bool) {
-	g := &goal{id: id, origin: s.w.judge.origins[id]}
+func (s *server) offer(id rosidl.GoalID, to float64) (accepted bool) {
+	g := &goal{id: id, to: to, origin: s.w.judge.origins[id]}
 	if s.w.network.stormy && s.w.chance(0.03) {
 		s.note("rejects %v", g)
 		return false
 	}
 	s.w.tally[GoalReceived]++
 	s.accept(g)
+	s.w.trip.received(s, g)
 	return true
 }
 
@@ -163,14 +121,14 @@ func (s *server) find(id rosidl.GoalID) *goal {
 	return nil
 }
 
-func (s *server) whenEnded(id rosidl.GoalID, reply func(status int8)) {
+func (s *server) whenEnded(id rosidl.GoalID, reply func(*goal)) {
 	switch g := s.find(id); {
 	case g == nil:
-		reply(unknown)
+		reply(&goal{status: unknown})
 	case g.active():
 		g.askers = append(g.askers, reply)
 	default:
-		reply(g.status)
+		reply(g)
 	}
 }
 
@@ -187,6 +145,18 @@ func (s *server) onCancel(request *action_msgs.CancelGoalRequest, reply func(*ac
 		s.publishStatus()
 	}
 	reply(&response)
+}
+
+// cancelAll plays another client, such as an operator's console, that cancels whatever the server is doing.
+func (s *server) cancelAll() {
+	for _, g := range s.goals {
+		if g.status == executing {
+			s.note("another client cancels %v", g)
+			s.w.tally[CancelledByOther]++
+			g.status = canceling
+		}
+	}
+	s.publishStatus()
 }
 
 // namedBy returns the goals that a request cancels, and the code of the reply.
@@ -219,8 +189,11 @@ func (s *server) namedBy(request action_msgs.GoalInfo) (named []*goal, code int8
 func (s *server) end(g *goal, status int8) {
 	s.note("%v %s", g, statusName(status))
 	g.status, g.ended = status, s.w.loop.Now()
+	if status == succeeded && s.kind != planner && g.ours() {
+		s.w.robot.deeds = append(s.w.robot.deeds, deed{g.to, g.origin.step})
+	}
 	for _, reply := range g.askers {
-		reply(status)
+		reply(g)
 	}
 	g.askers = nil
 	s.publishStatus()

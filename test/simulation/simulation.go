@@ -1,9 +1,10 @@
 // Package simulation runs the whole navigator, with Nav2's nodes, against awkward
 // servers on a bad network. A run takes place in virtual time and follows from one seed.
 //
-// Each run has a storm, in which goals, cancels, lifecycle changes and faults come
-// at random, and then a calm, in which everything must come to rest. The invariants
-// are in judge.go. They are judged by what the servers and a caller see.
+// Half the runs begin with a trip in fair weather, where the right outcome is known exactly.
+// Each run then has a storm, in which goals, cancels, lifecycle changes and faults come
+// at random, and a calm, in which everything must come to rest. The invariants
+// are listed in judge.go. They are judged by what the servers and a caller see.
 package simulation
 
 import (
@@ -34,7 +35,7 @@ func play(w *world) (report Report) {
 		}
 		report = Report{Violation: w.violation, Tally: w.tally, Trace: w.trace.String()}
 	}()
-	for _, act := range []func(){w.build, w.storm, w.calm, w.endMissions, w.comeToRest, w.navigateOnceMore, w.exit} {
+	for _, act := range []func(){w.build, w.travel, w.storm, w.calm, w.endMissions, w.comeToRest, w.navigateOnceMore, w.exit} {
 		if act(); w.violation != nil {
 			break
 		}
@@ -60,6 +61,16 @@ const (
 	CleanedUp       Situation = "cleanups"
 	OverlapAsked    Situation = "overlaps of motion that the tree asked for"
 	OverlapUnheard  Situation = "overlaps with a goal that was out of reach"
+
+	CancelledByOther Situation = "goals cancelled by another client"
+	RouteSucceeded   Situation = "routes that succeeded"
+	TripPreempted    Situation = "preemptions in fair weather"
+	OldWorkFailed    Situation = "failures of work for an older goal"
+	DroveOn          Situation = "control cycles on an old path while planning"
+	TripStopped      Situation = "trips stopped by another client"
+	ControllerGone   Situation = "trips that lost their controller"
+	ServerMissing    Situation = "goals whose server is missing"
+	CalledItself     Situation = "trees that call their own navigator"
 )
 
 // A Tally counts situations.

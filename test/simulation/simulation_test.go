@@ -81,7 +81,9 @@ func requireEverySituation(t *testing.T, tally simulation.Tally) {
 	for _, situation := range []simulation.Situation{
 		simulation.MissionAccepted, simulation.GoalReceived, simulation.GoalPreempted, simulation.GoalStranded,
 		simulation.CancelTooEarly, simulation.PacketLost, simulation.ServerRestarted, simulation.ServerCutOff,
-		simulation.ClockJumped, simulation.CleanedUp, simulation.OverlapAsked,
+		simulation.ClockJumped, simulation.CleanedUp, simulation.OverlapAsked, simulation.CancelledByOther,
+		simulation.RouteSucceeded, simulation.TripPreempted, simulation.OldWorkFailed, simulation.DroveOn,
+		simulation.TripStopped, simulation.ControllerGone, simulation.ServerMissing, simulation.CalledItself,
 	} {
 		require.Positive(t, tally[situation], situation)
 	}

@@ -40,7 +40,9 @@ func (w *world) happen() {
 		w.victim().restart()
 	case roll < 73:
 		w.victim().cutOff()
-	case roll < 83:
+	case roll < 77:
+		w.victim().cancelAll()
+	case roll < 85:
 		if s := w.victim(); s.node != nil {
 			s.accept(&goal{id: w.operator.node.NewUUID()})
 		}
@@ -72,6 +74,13 @@ func (w *world) sendMission() {
 		w.operator.send(action, "missing.xml")
 	case roll < 14:
 		w.operator.send(action, "")
+	case roll < 16:
+		choice := treeChoice{action, action + "_route.xml"}
+		if !w.routes[choice] || w.chance(0.2) {
+			w.writeRoute(action, choice.tree)
+		}
+		w.routes[choice] = true
+		w.operator.send(action, choice.tree)
 	default:
 		name := action + pick(w.dice, "_a.xml", "_b.xml")
 		if w.files[name] == nil || w.chance(0.2) {
@@ -111,7 +120,9 @@ func (w *world) calm() {
 
 // endMissions leaves a mission to itself until it ends or shows that it is at work, then ends it.
 func (w *world) endMissions() {
-	atWork := func() bool { return slices.ContainsFunc(w.servers, (*server).busyForUs) }
+	atWork := func() bool {
+		return slices.ContainsFunc(w.servers, func(s *server) bool { return s.busyForUs() || s.strandsUnrepeatable() })
+	}
 	w.await(w.span(10*ms, time.Second), w.operator.content)
 	if !w.await(patience, func() bool { return w.operator.content() || atWork() }) {
 		w.violate(OneResult, "%v is stuck: it has no result, and no server is working for it", w.operator.waitingFor())
@@ -158,7 +169,7 @@ func (w *world) navigateOnceMore() {
 	w.note("--- one last mission")
 	w.operator.lastErrand = true
 	w.pass(stopTimeout + time.Second) // a goal that never arrived holds up others until it has been denied for that long
-	tree := w.saveTree("last.xml", element("Sequence", "", grower{w.dice, toPose}.plan(), `<FollowPath path="{path}"/>`))
+	tree := w.saveTree("last.xml", `<Sequence><ComputePathToPose goal="{goal}" path="{path}"/><FollowPath path="{path}"/></Sequence>`, "")
 	for range attempts {
 		w.operator.send(toPose, tree)
 		w.pass(usualTrip)

@@ -6,33 +6,65 @@ import (
 	"testing/fstest"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
-// writeTree saves a random tree for an action under name, and returns the name.
+// declaredNodes is read from the folder that the tests run in.
+const declaredNodes = "testdata/nodes.yaml"
+
+// A grower makes one random tree.
+type grower struct {
+	dice
+	action   string
+	docking  bool // the distribution has a docking server
+	declared bool // the nodes of declaredNodes are loaded
+	subtrees string
+	names    int
+}
+
+func (w *world) newGrower(action string) *grower {
+	return &grower{dice: w.dice, action: action, docking: w.distro >= distro.Jazzy, declared: w.declared}
+}
+
+// writeTree saves a tree of any shape under name, and returns the name.
 // No tree waits for anything but its servers, so one that runs with all of them idle is stuck.
 func (w *world) writeTree(action, name string) string {
-	g := grower{dice: w.dice, action: action}
+	g := w.newGrower(action)
 	body := g.branch(1 + w.IntN(3))
 	if w.chance(0.8) {
 		body = element("Sequence", "", g.plan(), body)
 	}
-	return w.saveTree(name, body)
+	return w.saveTree(name, body, g.subtrees)
 }
 
-func (w *world) saveTree(name, body string) string {
-	w.note("%s: %s", name, body)
-	xml := `<root BTCPP_format="4"><BehaviorTree ID="Main">` + body + `</BehaviorTree></root>`
+func (w *world) writeRoute(action, name string) route {
+	g := w.newGrower(action)
+	r := g.route()
+	w.saveTree(name, r.xml, g.subtrees)
+	return r
+}
+
+func (w *world) saveTree(name, body, subtrees string) string {
+	w.note("%s: %s %s", name, body, subtrees)
+	xml := element("root", ` BTCPP_format="4" main_tree_to_execute="Main"`, element("BehaviorTree", ` ID="Main"`, body), subtrees)
 	w.files[name] = &fstest.MapFile{Data: []byte(xml)}
 	return name
 }
 
-type grower struct {
-	dice
-	action string
+func (g *grower) newName(prefix string) string {
+	g.names++
+	return fmt.Sprint(prefix, g.names)
 }
 
-func (g grower) branch(depth int) string {
+// subtree defines a tree, and returns a call of it.
+func (g *grower) subtree(remapping, body string) string {
+	id := ` ID="` + g.newName("Part") + `"`
+	g.subtrees += element("BehaviorTree", id, body)
+	return element("SubTree", id+remapping)
+}
+
+func (g *grower) branch(depth int) string {
 	if depth == 0 || g.chance(0.15) {
 		return g.leaf()
 	}
@@ -58,12 +90,14 @@ func (g grower) branch(depth int) string {
 	}
 }
 
-func (g grower) leaf() string {
+func (g *grower) leaf() string {
 	switch roll := g.IntN(40); {
 	case roll < 12:
 		return g.follow()
+	case roll < 14 && g.docking && g.action == toPose:
+		return g.withGoal("goal", func(key string, _ bool) string { return dock(key) })
 	case roll < 26:
-		return element(pick(g.dice, "Spin", "BackUp"), g.timeout())
+		return element(g.manoeuvre(), g.timeout())
 	case roll < 29:
 		return element("Wait", g.timeout())
 	case roll < 32:
@@ -77,7 +111,7 @@ func (g grower) leaf() string {
 	}
 }
 
-func (g grower) condition() string {
+func (g *grower) condition() string {
 	switch g.IntN(8) {
 	case 0:
 		return element("Inverter", "", "<GoalUpdated/>")
@@ -88,16 +122,46 @@ func (g grower) condition() string {
 	}
 }
 
-func (g grower) plan() string {
+func (g *grower) goalKey() string {
 	if g.action == throughPoses {
-		return element("ComputePathThroughPoses", ` goals="{goals}" path="{path}"`+g.timeout())
+		return "goals"
 	}
-	return element("ComputePathToPose", ` goal="{goal}" path="{path}"`+g.timeout())
+	return "goal"
 }
 
-func (g grower) follow() string { return element("FollowPath", ` path="{path}"`+g.timeout()) }
+func (g *grower) plan() string {
+	if g.chance(0.7) {
+		return g.planTo(g.goalKey(), g.timeout())
+	}
+	return g.withGoal(g.goalKey(), func(key string, _ bool) string { return g.planTo(key, g.timeout()) })
+}
 
-func (g grower) timeout() string {
+func (g *grower) planTo(key, attributes string) string {
+	if g.action == throughPoses {
+		return element("ComputePathThroughPoses", ` goals="{`+key+`}" path="{path}"`+attributes)
+	}
+	return element(g.stockOr("ComputePathToPose", "MyPlan"), ` goal="{`+key+`}" path="{path}"`+attributes)
+}
+
+func (g *grower) follow() string { return element(g.follower(), ` path="{path}"`+g.timeout()) }
+
+func (g *grower) follower() string { return g.stockOr("FollowPath", "MyFollow", "MyUpdatedFollow") }
+
+func (g *grower) manoeuvre() string {
+	if g.docking && g.chance(0.2) {
+		return "UndockRobot"
+	}
+	return g.stockOr(pick(g.dice, "Spin", "BackUp"), "MySpin")
+}
+
+func (g *grower) stockOr(stock string, declared ...string) string {
+	if g.declared && g.chance(0.6) {
+		return pick(g.dice, declared...)
+	}
+	return stock
+}
+
+func (g *grower) timeout() string {
 	return pick(g.dice, "", "", ` server_timeout="20"`, ` server_timeout="200"`)
 }
 

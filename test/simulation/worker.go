@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"strings"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
@@ -43,6 +44,7 @@ type worker struct {
 	activity         activity
 	current, pending *goal
 	workLeft         time.Duration
+	due              time.Time // when the present activity ends
 	afterBraking     func()
 }
 
@@ -59,6 +61,11 @@ func (k *worker) dismiss() {
 // busyForUs reports whether a goal of ours is being worked on, or is next in line.
 func (k *worker) busyForUs() bool {
 	return k.current.active() && (k.current.ours() || k.pending.ours())
+}
+
+// strandsUnrepeatable reports whether a goal is stranded that the navigator may not send twice, as it cannot know that to be harmless.
+func (k *worker) strandsUnrepeatable() bool {
+	return k.pending.ours() && k.pending.stranded && strings.HasPrefix(k.pending.origin.node.ID(), "My")
 }
 
 // mover returns the goal of ours that this server is moving the robot for, if any.
@@ -97,7 +104,7 @@ func (k *worker) begin(g *goal) {
 }
 
 func (k *worker) spend(a activity, d time.Duration) {
-	k.activity = a
+	k.activity, k.due = a, k.s.w.loop.Now().Add(d)
 	k.timer.Reset(d)
 }
 
@@ -124,6 +131,8 @@ func (k *worker) drawWork() time.Duration {
 	switch {
 	case w.operator.lastErrand:
 		return ms
+	case w.trip != nil:
+		return w.trip.drawWork(k.kind)
 	case k.kind == planner && w.chance(0.03):
 		return w.span(500*ms, 2*time.Second)
 	case k.kind == planner:
@@ -152,6 +161,9 @@ func (k *worker) work() {
 		k.s.end(k.current, aborted)
 		if !k.current.ours() || !k.pending.ours() {
 			k.workLeft = min(k.workLeft, time.Second)
+		}
+		if k.s.w.trip != nil && k.current.to != k.pending.to {
+			k.workLeft = k.drawWork()
 		}
 		k.current, k.pending = k.pending, nil
 	}
@@ -207,12 +219,19 @@ func (k *worker) drive(a activity) {
 }
 
 func (k *worker) finish() {
-	if !k.s.w.operator.lastErrand && k.s.w.chance(0.2) {
+	if k.fails() {
 		k.terminate(&k.current)
 	} else {
 		k.s.end(k.current, succeeded)
 	}
 	k.lookForMore()
+}
+
+func (k *worker) fails() bool {
+	if trip := k.s.w.trip; trip != nil {
+		return trip.finishing(k.s, k.current)
+	}
+	return !k.s.w.operator.lastErrand && k.s.w.chance(0.2)
 }
 
 func (k *worker) lookForMore() {
@@ -221,6 +240,10 @@ func (k *worker) lookForMore() {
 		return
 	}
 	k.current = nil
+	if k.s.w.trip != nil { // stranding is a fault, and belongs in the storm
+		k.activity = idle
+		return
+	}
 	k.spend(exiting, k.s.w.span(10*time.Microsecond, longestExit))
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -38,6 +39,10 @@ type world struct {
 	managing  bool // a series of lifecycle transitions is under way
 	files     fstest.MapFS
 	signals   [2]bool // what the Signal nodes read
+	declared  bool    // the nodes of declaredNodes are loaded
+	builtIn   bool    // the default trees are the navigator's own
+	routes    map[treeChoice]bool
+	trip      *trip // nil unless one is under way
 
 	network  *network
 	robot    *robot
@@ -52,7 +57,7 @@ type world struct {
 }
 
 func newWorld(seed uint64, tracing bool) *world {
-	w := &world{began: time.Unix(1000, 0), files: fstest.MapFS{}, tracing: tracing, tally: Tally{}}
+	w := &world{began: time.Unix(1000, 0), files: fstest.MapFS{}, routes: map[treeChoice]bool{}, tracing: tracing, tally: Tally{}}
 	w.dice, w.uuids = newDice(seed)
 	w.loop = loop.NewVirtual(w.began)
 	w.graph = inproc.NewGraph(w.loop)
@@ -62,6 +67,7 @@ func newWorld(seed uint64, tracing bool) *world {
 func (w *world) build() {
 	w.distro = pick(w.dice, distro.All()...)
 	w.period = pick(w.dice, 10*ms, 20*ms, 50*ms, 50*ms, 100*ms, 100*ms)
+	w.declared, w.builtIn = w.chance(0.3), w.chance(0.05)
 	w.judge = newJudge(w)
 	w.network = newNetwork(w)
 	w.robot = newRobot(w)
@@ -73,10 +79,14 @@ func (w *world) build() {
 	if w.tracing {
 		config.Log = ros.NewConsoleLog(logWriter{w})
 	}
+	nodeSets := []rosaction.NodeSet{nav2.Register, w.registerNodes}
+	if w.declared {
+		nodeSets = append(nodeSets, declared.LoadWith(nil, declaredNodes))
+	}
 	w.node = must(ros.NewNode(config))
 	w.navigator = must(navigator.New(navigator.Config{
 		Node:     w.node,
-		NodeSets: []rosaction.NodeSet{nav2.Register, w.registerNodes},
+		NodeSets: nodeSets,
 		Files:    btxml.Options{FS: w.files},
 		Watchers: []navigator.WatcherFactory{w.judge.watch},
 	}))
@@ -95,9 +105,17 @@ func (w *world) parameters() (overrides []param.Override) {
 	if w.distro >= distro.Lyrical {
 		set("allow_navigator_preemption", param.Of(w.chance(0.5)))
 	}
-	if w.chance(0.95) { // otherwise, the built-in trees
-		set("default_nav_to_pose_bt_xml", param.Of(w.writeTree(toPose, "default_to_pose.xml")))
-		set("default_nav_through_poses_bt_xml", param.Of(w.saveTree("default_through_poses.xml", "<Spin/>")))
+	isRoute := w.builtIn || w.chance(0.25)
+	w.routes[treeChoice{toPose, ""}], w.routes[treeChoice{throughPoses, ""}] = isRoute, w.builtIn
+	if !w.builtIn {
+		const name = "default_to_pose.xml"
+		if isRoute {
+			w.writeRoute(toPose, name)
+		} else {
+			w.writeTree(toPose, name)
+		}
+		set("default_nav_to_pose_bt_xml", param.Of(name))
+		set("default_nav_through_poses_bt_xml", param.Of(w.saveTree("default_through_poses.xml", "<Spin/>", "")))
 	}
 	w.note("%v, a tick every %v, simulated clock: %v", w.distro, w.period, w.robot.simulated)
 	return overrides
