@@ -59,7 +59,7 @@ soak: deps
 	$(GO) test -v -timeout 0 ./test/simulation -run TestRemovingAnyRule -mutate
 	scripts/loopback $(GO) test -v -timeout 0 ./test/soak -goals 100000
 	scripts/loopback $(GO) test -v ./test/faults -idle 60
-	GOGC=400 $(GO) test -v -timeout 0 ./test/simulation -run TestSeeds -seeds $(SEEDS)
+	$(GO) test -v -timeout 0 ./test/simulation -run TestSeeds -seeds $(SEEDS)
 
 ## fuzz: every fuzz target, for FUZZTIME each
 fuzz: deps

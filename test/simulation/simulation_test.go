@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -60,6 +61,7 @@ func playSeeds(from, count uint64) (first *failure, tally simulation.Tally) {
 
 func TestSeeds(t *testing.T) {
 	defer goleak.VerifyNone(t)
+	defer debug.SetGCPercent(debug.SetGCPercent(1000)) // a seed leaves a megabyte of garbage, and keeps nothing
 
 	failed, tally := playSeeds(*firstSeed, *seedCount)
 
