@@ -13,6 +13,7 @@ const (
 	actionPkg    = "pkg/rosaction"
 	goalstatePkg = "pkg/rosaction/internal/goalstate"
 	waitingPkg   = "pkg/rosaction/internal/waiting"
+	enginePkg    = "pkg/bt"
 	executorPkg  = "internal/executor"
 )
 
@@ -46,5 +47,26 @@ func removals() []removal {
 			return o.goals[len(o.goals)-1]`},
 		{"a cancel interrupts a tick's wait", actionPkg, "Env.interrupted", "return false"},
 		{"a preempted goal gets its result", executorPkg, "answerPreempted", ""},
+		{"6 nothing else moves while the controller is gone", waitingPkg, "needsController", "return false"},
+		{"6 a drive outlasts a restart of the controller", actionPkg, "holder.outlastsOutage", "return false"},
+		{"6 also before its first replan", enginePkg, "Node.Replanned", "return false"},
+		{"8 a copy of the goal has its stamp", enginePkg, "entry.noteWrite", ""},
+		{"8 a tree that rests on outdated work restarts", enginePkg, "trace.canGoOn", "return true"},
+		{"8 an outdated action's result is ignored", enginePkg, "statefulTicker.goOn", "status, err = s.action.OnRunning(); return status, true, err"},
+		{"8 no drive begins for an older goal", actionPkg, "holder.wouldStartOutdated", "return false"},
+		{"8 a drive goes on while its path is being replaced", enginePkg, "trace.awaitsInput", "return false"},
+		{"8 and then changes course without a stop", enginePkg, "Node.Renew", "return false"},
+		{"8 a throttle plans at once", enginePkg, "Node.Preempted", "return false"},
+		{"8 early steps are not repeated", enginePkg, "trace.markEarly", "return false"},
+		{"9 another client's cancel ends the run", actionPkg, "ActionNode.cancelEndsRun", "return false"},
+		{"9 and no update undoes it", actionPkg, "holder.yieldToOtherClient", "h.yielded = h.yielded || cancelled == h.current && cancelled.result != \"\""},
+		{"10 a waiting goal holds up no other", executorPkg, "Executor.Submit", `
+			next, submit := &entry{Goal: g}, (*loop.Timer)(nil)
+			submit = e.config.Loop.After(0, func() {
+				if len(e.waiting) > 0 { submit.Reset(pollPeriod); return }
+				e.waiting = append(e.waiting, next)
+				e.task.Reset(0)
+			})`},
+		{"10 a tree's goal to its own navigator is refused", executorPkg, "Executor.checkNotOwn", "return nil"},
 	}
 }

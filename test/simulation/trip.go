@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// plansDiscarded is how many plans in a row the navigator discards before it lets a new goal wait for one.
+const plansDiscarded = 3
+
 // A trip takes one route in fair weather: the network is sound, and a server fails only where the
 // route must get over it. So unlike in the storm, there is one right outcome, and a time by which it is due.
 //
@@ -87,7 +90,7 @@ func (t *trip) over() bool       { return !t.newest().open() }
 // send sends the trip's next goal, at times behind some that cannot run.
 func (t *trip) send() {
 	w := t.w
-	queued := w.chance(0.1)
+	queued := w.chance(0.1) && len(t.missions) <= plansDiscarded
 	if queued {
 		tree := w.saveTree("absent.xml", `<Spin server_name="absent"/>`, "")
 		for range 1 + w.IntN(3) {

@@ -63,9 +63,14 @@ func (t *trip) received(s *server, g *goal) {
 		t.w.violate(Yields, "%v got %v after another client cancelled %v", s, g, t.stopped)
 	case (s.name == "spin" || s.name == "backup") && !t.w.servers[0].reachable():
 		t.w.violate(NoBlindMotion, "%v got %v", s, g)
-	case old != nil && g.origin.sent.After(old.ended):
+	case old != nil && g.origin.sent.After(old.ended) && !t.lateUpdate(s, g):
 		t.w.violate(Dropped, "%v was sent to %v %v after %v was preempted", g, s, g.origin.sent.Sub(old.ended), old)
 	}
+}
+
+// lateUpdate reports whether g only brings a drive that goes on anyway a path from just before the preemption.
+func (t *trip) lateUpdate(s *server, g *goal) bool {
+	return s.kind == controller && t.recent(t.preemptedAt) && (s.pending == g || t.recent(t.driveEnded))
 }
 
 // cleared takes each request to clear a costmap.

@@ -228,6 +228,9 @@ func (k *worker) finish() {
 }
 
 func (k *worker) fails() bool {
+	if k.kind == controller && k.current.ours() && k.current.to == 0 {
+		return true // the path is empty
+	}
 	if trip := k.s.w.trip; trip != nil {
 		return trip.finishing(k.s, k.current)
 	}
