@@ -1,5 +1,7 @@
 package bt
 
+import "slices"
+
 // Preemption: a running tree is given a new goal.
 //
 // Users rely on three rules, whatever the tree and whoever wrote its nodes:
@@ -127,6 +129,27 @@ func (n *Node) AwaitsInput() bool {
 	}
 	n.trace.findReplaced(nil)
 	return n.trace.anyWithin(func(t *trace) bool { return t.hasOutdatedInput() && t.awaitsInput() })
+}
+
+// Replanned reports whether a branch that runs beside the node keeps one of its inputs up to date,
+// as a throttled planner does in a pipeline. It is false in a tree that serves no goal.
+func (n *Node) Replanned() bool {
+	t := n.trace
+	if t == nil {
+		return false
+	}
+	clear(t.replaced)
+	for i := range t.traces {
+		if beside := &t.traces[i]; beside.node.status == Running && !beside.anyWithin(func(below *trace) bool { return below == t }) {
+			for _, writer := range beside.within() {
+				for _, e := range writer.outputs {
+					t.replaced[e] = true
+				}
+			}
+		}
+	}
+	t.spreadReplaced()
+	return slices.ContainsFunc(t.inputs, t.isReplaced)
 }
 
 // Generation changes with each goal that the tree is given, even if that equals the last.

@@ -110,6 +110,11 @@ func (p *provenance) findReplaced(also []restamp) {
 			}
 		}
 	}
+	p.spreadReplaced()
+}
+
+// spreadReplaced adds whatever any node makes of the entries that are being replaced.
+func (p *provenance) spreadReplaced() {
 	for known := 0; known != len(p.replaced); {
 		known = len(p.replaced)
 		for i := range p.traces {

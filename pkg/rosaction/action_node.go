@@ -114,6 +114,9 @@ func (a *ActionNode[Goal, Feedback, Result]) OnRunning() (bt.Status, error) {
 		a.release()
 		return a.conclude(outcome), nil
 	}
+	if a.handle.awaitsRequest() && !a.node.Outdated() && a.node.Replanned() {
+		return a.redirect()
+	}
 	if a.hooks.OnWaitForResult == nil {
 		return bt.Running, nil
 	}
@@ -130,7 +133,7 @@ func (a *ActionNode[Goal, Feedback, Result]) OnRunning() (bt.Status, error) {
 	return bt.Running, nil
 }
 
-// redirect replaces the running goal by one for the new navigation goal, so that the robot does not stop.
+// redirect replaces the running goal by one made from the node's present inputs, so that the robot does not stop.
 func (a *ActionNode[Goal, Feedback, Result]) redirect() (bt.Status, error) {
 	if client := a.link.client; a.fill() != nil || a.link.client != client {
 		return a.OnStart()

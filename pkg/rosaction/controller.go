@@ -5,6 +5,7 @@ import "time"
 // A controller that restarts takes its goal with it. Were the node to fail at once, the tree would
 // run recoveries for a fault that is about to mend itself. So the node stays RUNNING for the
 // StopTimeout, and the tree's newest path goes to the controller when that answers again.
+// That a tree replans shows in an update or, before the first, in a planner that runs beside the node.
 // A tree that plans only once has no path that is known to be fresh, and its node fails.
 
 // controllerAction is the type of the servers that count as a controller.
@@ -31,6 +32,9 @@ func (h *holder) lose(err *Error) {
 	h.owner.apply(h.owner.server.Suspect())
 	h.resume()
 }
+
+// awaitsRequest reports whether the handle will fail for the outage unless it is updated.
+func (h *holder) awaitsRequest() bool { return h.outage.err != nil && !h.queued }
 
 // outlastsOutage counts an unanswered update as an outage, since that is the first sign of a crash.
 func (h *holder) outlastsOutage(err *Error) bool {

@@ -91,6 +91,7 @@ func (h *holder) resume() { h.task.Reset(0) }
 
 // advance does whatever is due, and arms the task for whatever is not yet.
 func (h *holder) advance() {
+	h.queued = h.queued && !h.wouldStartOutdated()
 	switch {
 	case h.current != nil && h.current.Phase == goalstate.Sent:
 		if h.reached(h.current.sentAt.Add(h.options.Timeout)) {
@@ -107,6 +108,12 @@ func (h *holder) advance() {
 	case h.current != nil && h.current.MayBeStranded():
 		h.resendIfStranded()
 	}
+}
+
+// wouldStartOutdated reports whether the request is for an earlier navigation goal, and updates no running one.
+// A drive may go on while its replacement is being planned, but none may begin.
+func (h *holder) wouldStartOutdated() bool {
+	return h.current == nil && h.options.Node != nil && h.options.Node.Outdated()
 }
 
 // reached reports whether it is t yet, and if not, has advance run then.

@@ -122,6 +122,22 @@ func TestTheNewGoalsOwnFailureStands(t *testing.T) {
 		"expect: {result: failure, failed_node: ComputePathToPose, time: 3.5s..4s}")
 }
 
+func TestNoDriveBeginsForAnOlderGoal(t *testing.T) {
+	// The controller is back at 1.5 s, while the new goal's plan takes until 3.2 s.
+	play(t, strings.Replace(replans, `hz="1"`, `hz="0.1"`, 1), "servers: {follow_path: [{vanish: 1s, after: 0.5s}, succeed]}",
+		"at: {1.2s: {goal: [3, 3], servers: {compute_path_to_pose: {after: 2s}}}}",
+		"expect: {result: success, robot: [3, 3], counts: {follow_path: 2}}")
+}
+
+func TestATreeThatReplansSeldomOutlastsARestartOfTheController(t *testing.T) {
+	for _, drive := range []string{"FollowPath", "Drive"} {
+		t.Run(drive, func(t *testing.T) {
+			play(t, strings.NewReplacer(`hz="1"`, `hz="0.1"`, "FollowPath", drive).Replace(replans),
+				"servers: {follow_path: [{vanish: 1s, after: 1s}, succeed]}", "expect: {result: success, robot: [3, 0], counts: {follow_path: 2}}")
+		})
+	}
+}
+
 func TestAnotherClientsCancel(t *testing.T) {
 	for drive, expect := range map[string]string{
 		"FollowPath": "{result: failure, counts: {spin: 0, wait: 0}}",
