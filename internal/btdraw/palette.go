@@ -5,6 +5,7 @@ import (
 
 	"github.com/beevik/etree"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
 
@@ -31,18 +32,18 @@ func Palette(w io.Writer, manifests []bt.Manifest, format bt.Format) error {
 // AddModel adds one type of node to a TreeNodesModel element.
 func AddModel(models *etree.Element, m bt.Manifest) {
 	model := models.CreateElement(m.Kind.String())
-	model.CreateAttr("ID", m.ID)
+	model.CreateAttr("ID", diag.Printable(m.ID))
 	for _, p := range m.Ports {
 		port := model.CreateElement(p.Direction.String() + "_port")
-		port.CreateAttr("name", p.Name)
+		port.CreateAttr("name", diag.Printable(p.Name))
 		if p.Type != "" {
-			port.CreateAttr("type", p.Type)
+			port.CreateAttr("type", diag.Printable(p.Type))
 		}
 		if p.HasDefault {
-			port.CreateAttr("default", p.Default)
+			port.CreateAttr("default", diag.Printable(p.Default))
 		}
 		if p.Help != "" {
-			port.SetText(p.Help)
+			port.SetText(diag.Printable(oneLine(p.Help)))
 		}
 	}
 }

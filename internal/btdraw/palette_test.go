@@ -18,8 +18,7 @@ func TestPalette(t *testing.T) {
 <root BTCPP_format="4">
   <TreeNodesModel>
     <Action ID="Dock">
-      <input_port name="id" type="std::vector&lt;int&gt;" default="1|2">a | b
-&amp; c</input_port>
+      <input_port name="id" type="std::vector&lt;int&gt;" default="1|2">a | b &amp; c</input_port>
       <output_port name="code">why not</output_port>
     </Action>
   </TreeNodesModel>

@@ -4,6 +4,8 @@
 package btlint
 
 import (
+	"slices"
+
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
@@ -14,13 +16,20 @@ type Options struct {
 	HostKeys []string
 }
 
-// Check warns of keys that are read but never written, and of nodes that can never run.
+// Check warns of keys that are read but never written, of nodes that can never run, and of text among the nodes.
 // The plan may be that of a tree with errors.
 func Check(plan *bt.Plan, o Options) diag.Diagnostics {
 	if plan.Root == nil {
 		return nil
 	}
-	return append(unwrittenKeys(plan, o.HostKeys), unreachableNodes(plan)...).Sorted()
+	return slices.Concat(unwrittenKeys(plan, o.HostKeys), unreachableNodes(plan), strayText(plan)).Sorted()
+}
+
+func strayText(plan *bt.Plan) (warnings diag.Diagnostics) {
+	for _, stray := range plan.Document.Stray {
+		warnings.Warnf(stray.Pos, "the text %.60q is ignored: a node starts with <, and a comment with <!--", stray.Text)
+	}
+	return warnings
 }
 
 // port returns a connected port of a node.

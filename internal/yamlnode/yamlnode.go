@@ -22,9 +22,10 @@ import (
 const (
 	maxFileSize = 1 << 20
 	// maxVisits ends a walk that aliases would make endless or exponential.
-	maxVisits = 1_000_000
-	maxQuoted = 60 // characters of a value in a message
-	maxMerges = 16 // merges within merges
+	maxVisits  = 1_000_000
+	maxQuoted  = 60 // characters of a value in a message
+	maxNesting = 64
+	maxMerges  = 16 // merges within merges
 )
 
 var (
@@ -50,6 +51,11 @@ func (r *Reader) Document() *yaml.Node {
 		r.Problems.Errorf(diag.Pos{File: r.File}, "%v", textfile.Cause(err))
 		return nil
 	}
+	return r.Parse(text)
+}
+
+// Parse is Document for the text of the file.
+func (r *Reader) Parse(text []byte) *yaml.Node {
 	root := &yaml.Node{Tag: "!!null"}
 	for document := range r.Documents(text) {
 		switch {
@@ -149,6 +155,25 @@ func Resolve(n *yaml.Node) *yaml.Node {
 	default:
 		return n
 	}
+}
+
+// Expanded returns a copy of a node that stands on its own: it has no aliases, anchors or comments.
+func (r *Reader) Expanded(n *yaml.Node) *yaml.Node { return r.expanded(n, 0) }
+
+func (r *Reader) expanded(n *yaml.Node, depth int) *yaml.Node {
+	from := Resolve(n)
+	to := &yaml.Node{Kind: from.Kind, Style: from.Style, Tag: from.Tag, Value: from.Value, Line: from.Line, Column: from.Column}
+	if len(from.Content) == 0 || r.expect(n, from.Kind, "a value") == nil {
+		return to
+	}
+	if depth == maxNesting {
+		r.Errorf(n, "values are nested more than %d deep", maxNesting)
+		return to
+	}
+	for _, part := range from.Content {
+		to.Content = append(to.Content, r.expanded(part, depth+1))
+	}
+	return to
 }
 
 // IsNull reports whether a node is absent or was left empty.

@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) nodesCommand() *cobra.Command {
-	var asXML, asMarkdown bool
+	var asXML, asSchema, asMarkdown bool
 	cmd := &cobra.Command{
 		Use:     "nodes [NAME...]",
 		Short:   "List the nodes that trees may use, with their ports",
@@ -28,6 +28,8 @@ func (a *app) nodesCommand() *cobra.Command {
 				return err
 			case asXML:
 				return btdraw.Palette(cmd.OutOrStdout(), manifests, kit.Options.DefaultFormat)
+			case asSchema:
+				return btdraw.Schema(cmd.OutOrStdout(), manifests, kit.Options.DefaultFormat)
 			case asMarkdown:
 				return btdraw.Markdown(cmd.OutOrStdout(), manifests)
 			}
@@ -36,8 +38,9 @@ func (a *app) nodesCommand() *cobra.Command {
 	}
 	a.addTreeFlags(cmd)
 	cmd.Flags().BoolVar(&asXML, "xml", false, "write the palette that Groot2 imports")
+	cmd.Flags().BoolVar(&asSchema, "xsd", false, "write a schema for XML editors")
 	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "write a reference page in Markdown")
-	cmd.MarkFlagsMutuallyExclusive("xml", "markdown")
+	cmd.MarkFlagsMutuallyExclusive("xml", "xsd", "markdown")
 	return cmd
 }
 

@@ -23,6 +23,7 @@ type testOptions struct {
 	junit   string
 	filter  string
 	verbose bool
+	sent    bool
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -35,12 +36,15 @@ func (a *app) testCommand() *cobra.Command {
 		Example: "  bt_navigator test patrol.test.yaml --junit report.xml",
 		Args:    needsFiles(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			return a.test(cmd.OutOrStdout(), files, options)
+			out := &checkedWriter{to: cmd.OutOrStdout()}
+			status := a.test(out, files, options)
+			return cmp.Or(out.err, status)
 		},
 	}
 	cmd.Flags().StringVar(&options.junit, "junit", "", "also write the results to `FILE` as JUnit XML")
 	cmd.Flags().StringVar(&options.filter, "run", "", "run only the scenarios with `TEXT` in their name")
 	cmd.Flags().BoolVarP(&options.verbose, "verbose", "v", false, "show all that happened in every scenario")
+	cmd.Flags().BoolVar(&options.sent, "sent", false, "like -v, with the goal, request or message of each call")
 	a.addNodeFlags(cmd)
 	cmd.Flags().Lookup("distro").Usage = "ROS distribution, in place of those that the scenarios name"
 	return cmd
@@ -67,6 +71,7 @@ func (a *app) test(out io.Writer, files []string, options testOptions) error {
 	if err != nil {
 		return err
 	}
+	config.ShowSent, options.verbose = options.sent, options.verbose || options.sent
 	var results []*scenario.Result
 	for _, file := range files {
 		results = append(results, testFile(out, config, file, options)...)
@@ -144,6 +149,19 @@ func describeResult(r *scenario.Result, verbose bool) (verdict, details string) 
 	default:
 		return "ok", ""
 	}
+}
+
+// A checkedWriter keeps the first error, so that a long report can be written without a check at each line.
+type checkedWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (n int, err error) {
+	if w.err == nil {
+		n, w.err = w.to.Write(p)
+	}
+	return n, w.err
 }
 
 func printIndented(out io.Writer, indent, text string) {

@@ -27,7 +27,7 @@ func (a *app) showCommand() *cobra.Command {
 			if mermaid {
 				draw = btdraw.Mermaid
 			}
-			plan, problems := c.check(args[0])
+			plan, problems := c.draft(args[0])
 			if plan != nil && plan.Root != nil {
 				if err := draw(cmd.OutOrStdout(), plan); err != nil {
 					return err

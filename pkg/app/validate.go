@@ -2,20 +2,15 @@ package app
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
 
 	"github.com/spf13/cobra"
 
-	"github.com/bt-navigator/bt_navigator/internal/btlint"
 	"github.com/bt-navigator/bt_navigator/internal/diag"
-	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
-	"github.com/bt-navigator/bt_navigator/pkg/navigator"
-	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 // checkFlags are those of the commands that read a tree without running it.
@@ -32,9 +27,10 @@ func (a *app) addCheckFlags(cmd *cobra.Command, flags *checkFlags) {
 
 func (a *app) validateCommand() *cobra.Command {
 	var (
-		flags  checkFlags
-		keys   []string
-		asJSON bool
+		flags      checkFlags
+		keys       []string
+		standalone bool
+		asJSON     bool
 	)
 	cmd := &cobra.Command{
 		Use:   "validate FILE...",
@@ -48,7 +44,7 @@ func (a *app) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			problems, err := c.validate(files, keys)
+			problems, err := c.validate(files, keys, standalone)
 			if err != nil {
 				return err
 			}
@@ -66,128 +62,9 @@ func (a *app) validateCommand() *cobra.Command {
 	}
 	a.addCheckFlags(cmd, &flags)
 	cmd.Flags().StringSliceVar(&keys, "keys", nil, "blackboard `KEYS` that something outside the tree writes, separated by commas")
+	cmd.Flags().BoolVar(&standalone, "standalone", false, "check for the run command, which has none of the navigator's keys")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the problems as a JSON array")
 	return cmd
-}
-
-// A checker reads trees with the nodes that the program has, and those that models declare.
-type checker struct {
-	*toolkit
-	models []btxml.Model
-}
-
-func (a *app) checker(flags checkFlags) (*checker, error) {
-	kit, err := a.offline()
-	if err != nil {
-		return nil, err
-	}
-	kit.Options.Main = flags.tree
-	c := &checker{toolkit: kit}
-	for _, file := range flags.models {
-		doc, err := btxml.ReadFile(file, kit.Files)
-		if err != nil {
-			return nil, err
-		}
-		if len(doc.Models) == 0 {
-			return nil, fmt.Errorf("--models: %s has no <TreeNodesModel> entries", file)
-		}
-		// A subtree's model changes what a tree means, and the navigator would not see this one.
-		c.models = append(c.models, slices.DeleteFunc(doc.Models, func(m btxml.Model) bool { return m.Kind == "SubTree" })...)
-	}
-	return c, nil
-}
-
-// check returns the problems that loading a file finds, and its plan unless it is unreadable.
-func (c *checker) check(file string) (*bt.Plan, diag.Diagnostics) {
-	doc, err := btxml.ReadFile(file, c.Files)
-	unread, _ := errors.AsType[diag.Diagnostics](err)
-	if doc == nil {
-		return nil, unread
-	}
-	doc.Models = slices.Concat(c.models, doc.Models)
-	plan, problems := c.Registry.Check(doc, c.Options)
-	return plan, append(unread, problems...)
-}
-
-// validate returns the problems of all files. One in a file that several include is there once.
-func (c *checker) validate(files, extraKeys []string) (diag.Diagnostics, error) {
-	blackboard, err := navigator.SampleBlackboard(c.Distro)
-	if err != nil {
-		return nil, err
-	}
-	lint := btlint.Options{HostKeys: slices.Concat(blackboard.Keys(), extraKeys)}
-	for _, action := range (&rosaction.Host{Env: c.Env}).Served() {
-		for _, key := range action.Keys {
-			lint.HostKeys = append(lint.HostKeys, key.Key)
-		}
-	}
-	var all diag.Diagnostics
-	for _, file := range c.withoutLibraries(files) {
-		plan, problems := c.check(file)
-		all = append(all, problems...)
-		if plan != nil {
-			all = append(all, btlint.Check(plan, lint)...)
-		}
-		if !problems.HasErrors() {
-			all = append(all, c.clashes(plan.Document, blackboard)...)
-		}
-	}
-	return all.Sorted(), nil
-}
-
-// withoutLibraries leaves out the files that name no main tree and that another of them includes. Those are checked as
-// part of it: on their own they would lack its keys, its other trees and a main tree.
-func (c *checker) withoutLibraries(files []string) []string {
-	if len(files) == 1 {
-		return files
-	}
-	reads := map[string][]string{} // each file, and then what it includes
-	namesMain := map[string]bool{}
-	for _, file := range files {
-		doc, _ := btxml.ReadFile(file, c.Files) // check reports the error
-		if doc == nil || len(doc.Trees) == 0 {
-			continue
-		}
-		path := realPath(file)
-		namesMain[path] = doc.Main != ""
-		for _, read := range doc.Files {
-			reads[path] = append(reads[path], realPath(read.Path))
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		path := realPath(file)
-		for other, paths := range reads {
-			// Of files that include each other, none may be left out.
-			if !namesMain[path] && slices.Contains(paths, path) && !slices.Contains(reads[path], other) && other != path {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// realPath gives all names of a file one spelling, as far as that can be done.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return path
-}
-
-// clashes warns of keys that have another type in the navigator. That is no error, since `run` has no such keys.
-func (c *checker) clashes(doc *btxml.Document, blackboard *bt.Blackboard) (warnings diag.Diagnostics) {
-	options := c.Options
-	options.Blackboard = blackboard
-	_, problems := c.Registry.Check(doc, options)
-	for _, problem := range problems {
-		if problem.Severity == diag.SeverityError {
-			warnings.Warnf(problem.Pos, "the navigator uses this key too: %s", problem.Message)
-		}
-	}
-	return warnings
 }
 
 func writeProblems(w io.Writer, problems diag.Diagnostics) error {
@@ -210,10 +87,30 @@ func writeProblemsJSON(w io.Writer, problems diag.Diagnostics) error {
 	for i, p := range problems {
 		entries[i] = entry{p.Pos.File, p.Pos.Line, p.Pos.Column, p.Severity.String(), p.Message}
 	}
-	encoder := json.NewEncoder(w)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(entries)
+	if err := encoder.Encode(entries); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, escapeInvisible(text.String()))
+	return err
+}
+
+// escapeInvisible spells out the control and direction characters that JSON allows as they are.
+func escapeInvisible(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r == '\n' || strconv.IsGraphic(r) {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.String()
 }
 
 func tally(files int, problems diag.Diagnostics) string {

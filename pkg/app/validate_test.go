@@ -69,12 +69,6 @@ func TestValidateWarningsAreNoFailure(t *testing.T) {
 	assert.Equal(t, executed{stdout: "[]\n"}, execute(t, "validate", "--json", "--keys", "planner", file))
 }
 
-func TestValidateWarnsOfAKeyThatTheNavigatorTypesOtherwise(t *testing.T) {
-	got := execute(t, "validate", treeFile(t, `<Wait wait_duration="{path}"/>`))
-	assert.Zero(t, got.status)
-	assert.Contains(t, got.stdout, ":2:7: warning: the navigator uses this key too: the port wait_duration needs {path} to be")
-}
-
 func TestValidateChoosesFormatTreeAndModels(t *testing.T) {
 	inFolderWith(t, map[string]string{
 		"old.xml":    `<root><BehaviorTree><SequenceStar><Spin/></SequenceStar></BehaviorTree></root>`,

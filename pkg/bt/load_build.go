@@ -69,7 +69,11 @@ func (t *Tree) link(plan *Plan) {
 }
 
 func (n *Node) construct() error {
-	b, err := n.plan.spec.construct(n)
+	construct := n.tree.registry.substitute(n.Name(), n.ID())
+	if construct == nil {
+		construct = n.plan.spec.construct
+	}
+	b, err := construct(n)
 	if err != nil {
 		return err
 	}

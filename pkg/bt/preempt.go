@@ -95,6 +95,15 @@ func MovesRobot() Option { return func(m *Manifest) { m.movesRobot = true } }
 // Outdated reports whether the node, since it started, has read something that came of an earlier goal.
 func (n *Node) Outdated() bool { return n.trace != nil && n.trace.isOutdated() }
 
+// ReadInputs counts as a read of each input port, for a node that stands in for another and has no use for the values.
+func (n *Node) ReadInputs() {
+	for _, b := range n.ports {
+		if b.info.Direction != Output {
+			b.read.noteRead()
+		}
+	}
+}
+
 // Renew is for a drive that can change course without stopping. If the node is outdated and its inputs no longer
 // are, it reports true, and the node must read them all again. A drive that does not ask is halted and started anew.
 func (n *Node) Renew() bool {

@@ -18,6 +18,8 @@ type Registry struct {
 	enums script.Enums
 	// addingDefaults is set during RegisterDefaults.
 	addingDefaults bool
+	// substitutes are constructors by the name or ID of the nodes that they stand in for.
+	substitutes map[string]func(n *Node) (Behavior, error)
 }
 
 // nodeType is a manifest and its constructor, which a node that is only declared in a document lacks.
@@ -33,6 +35,8 @@ func NewRegistry() *Registry {
 		nodes: map[Format]map[string]*nodeType{Format3: {}, Format4: {}},
 		types: map[reflect.Type]*valueType{},
 		enums: script.Enums{},
+
+		substitutes: map[string]func(n *Node) (Behavior, error){},
 	}
 	r.addBuiltins()
 	return r
@@ -75,6 +79,19 @@ func (r *Registry) RegisterDefaults(register func() error) error {
 	defer func(was bool) { r.addingDefaults = was }(r.addingDefaults)
 	r.addingDefaults = true
 	return register()
+}
+
+// Substitute has construct make every node that has this name or ID, for a test. A name comes before an ID.
+// The node keeps its ports and children, and may be one that only the document's TreeNodesModel declares.
+func (r *Registry) Substitute(name string, construct func(n *Node) (Behavior, error)) {
+	r.substitutes[name] = construct
+}
+
+func (r *Registry) substitute(name, id string) func(n *Node) (Behavior, error) {
+	if construct := r.substitutes[name]; construct != nil {
+		return construct
+	}
+	return r.substitutes[id]
 }
 
 // Manifests is [Registry.ManifestsFor] format 4.

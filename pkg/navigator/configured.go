@@ -27,10 +27,11 @@ type configured struct {
 	watchers   Watchers
 	closers    []io.Closer
 	missions   *configured // nil if none is served
+	only       string      // as in Config
 }
 
 func configure(config Config, params parameters, env *rosaction.Host) (*configured, error) {
-	c := &configured{node: config.Node, params: params, env: env}
+	c := &configured{node: config.Node, params: params, env: env, only: config.Only}
 	env.Configure(params.settings)
 	if err := c.build(config); err != nil {
 		return nil, errors.Join(err, c.close())
@@ -51,10 +52,10 @@ func (c *configured) build(config Config) error {
 	if err != nil {
 		return err
 	}
+	if c.only != "" && len(ofRole(actions, true)) > 0 {
+		return c.addMissions(config, actions) // the test of a mission plays the navigators itself
+	}
 	for _, params := range c.params.navigators {
-		if config.Only != "" && config.Only != params.action {
-			continue
-		}
 		if err := c.addNavigator(params, library); err != nil {
 			return fmt.Errorf("%s: %w", params.action, err)
 		}
@@ -82,6 +83,7 @@ func (c *configured) open(config Config, registry *bt.Registry, actions []served
 	c.executor.Shut(errInactive)
 	c.closers = append(c.closers, c.executor)
 	library := newLibrary(c.node, registry, config.TreeFiles(c.node.Distro()), c.params, c.executor)
+	library.main = config.MainTree
 	return library, c.addAllServed(actions, library, config)
 }
 
@@ -116,6 +118,9 @@ func (c *configured) loadDefaultTrees() error {
 	for _, n := range c.navigators {
 		if n.defaultTree == "" && n.goalKey == "" {
 			continue // a served action whose goals name their trees
+		}
+		if c.only != "" && !sameName(c.node, c.only, n.action) {
+			continue
 		}
 		tree, err := n.idleTree(n.want(n.defaultTree))
 		if err != nil {

@@ -59,7 +59,7 @@ func (g *navigationGoal) Write() (keys []string, err error) {
 }
 
 func (g *navigationGoal) Feedback() {
-	if g.feedback.measure() {
+	if g.only == "" && g.feedback.measure() {
 		g.caller.inform(&g.feedback.latest)
 	}
 }

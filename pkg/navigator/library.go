@@ -22,6 +22,7 @@ type library struct {
 	files        btxml.Options
 	search       *search // nil before Kilted
 	alwaysReload bool
+	main         string // as Config.MainTree
 	executor     *executor.Executor
 }
 
@@ -46,7 +47,9 @@ func (l *library) read(action, name string) (*btxml.Document, error) {
 }
 
 func (l *library) build(doc *btxml.Document, blackboard *bt.Blackboard) (*executor.Tree, error) {
-	tree, err := l.executor.Build(l.registry, doc, bt.Options{Blackboard: blackboard, Clock: l.node.Clock(), DefaultFormat: DefaultFormat(l.node.Distro())})
+	tree, err := l.executor.Build(l.registry, doc, bt.Options{
+		Blackboard: blackboard, Clock: l.node.Clock(), DefaultFormat: DefaultFormat(l.node.Distro()), Main: l.main,
+	})
 	if err == nil && bt.Format(doc.Format) == tree.Format().Other() {
 		l.node.Logger().Warn(fmt.Sprintf("%s is labelled %d, but is read as format %d, which it is written for",
 			doc.Root.Pos.File, doc.Format, tree.Format()))

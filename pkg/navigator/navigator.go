@@ -33,8 +33,10 @@ type Config struct {
 	// Files says where tree files are read. The zero value suits a ROS 2 install.
 	Files    btxml.Options
 	Watchers []WatcherFactory
-	// Only, unless empty, is the one action to offer, for a test of its tree.
+	// Only, unless empty, is the action whose tree is under test. No other loads a default tree, and no feedback is sent.
 	Only string
+	// MainTree, unless empty, is the ID of the tree to run in each file, in place of main_tree_to_execute.
+	MainTree string
 	// OnAutostartFailed, unless nil, is told why autostart_node can never make the navigator active.
 	OnAutostartFailed func(error)
 	// OnlyTree, unless empty, is the default tree of Only, if that is a served action.

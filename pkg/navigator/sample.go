@@ -1,8 +1,11 @@
 package navigator
 
 import (
+	"strings"
+
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
@@ -22,4 +25,18 @@ func SampleBlackboard(d distro.Distro) (*bt.Blackboard, error) {
 		return nil, err
 	}
 	return b.Blackboard, bt.Set(b.Blackboard, nav2.KeyGoal, geometry_msgs.PoseStamped{})
+}
+
+// ReadTree reads a tree file as the navigator on c.Node would, for checking it offline. From Kilted on, it takes the
+// subtrees that the file lacks from the other files, and then from bt_search_directories. Errors are as in btxml.ReadFile.
+func (c Config) ReadTree(file string, others []string) (*btxml.Document, error) {
+	files := c.TreeFiles(c.Node.Distro())
+	if c.Node.Distro() < distro.Kilted || !strings.HasSuffix(file, ".xml") {
+		return btxml.ReadFile(file, files)
+	}
+	params, err := readParameters(c)
+	if err != nil {
+		return nil, err
+	}
+	return (&search{node: c.Node, files: files, dirs: params.searchDirs, extra: others}).read(file)
 }

@@ -24,6 +24,7 @@ type search struct {
 	files btxml.Options
 	dirs  []string // empty: Nav2's own folder, if it is installed
 	byID  bool     // a goal may name its tree by ID, and not only its subtrees
+	extra []string // files to search before the folders
 }
 
 // A catalog maps each tree ID to the document that defines it.
@@ -76,7 +77,8 @@ func (s *search) catalog(first *btxml.Document) catalog {
 	return c
 }
 
-func (s *search) xmlFiles() (files []string) {
+func (s *search) xmlFiles() []string {
+	files := slices.Clone(s.extra)
 	for _, dir := range s.folders() {
 		entries, err := s.readDir(dir)
 		if err != nil {

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -36,6 +37,7 @@ type job struct {
 	inform   *loop.Timer
 	informed int // feedback messages so far
 	course   *course
+	refusal  string // the error code for a goal that Nav2's server would not work on
 }
 
 func (s *actionServer) check(a answer) {
@@ -68,6 +70,10 @@ func (s *actionServer) accept(request *dynamic.Value) bool {
 		return true
 	}
 	s.accepted = &job{answer: s.next(), call: s.world.history.call(deed{endpoint: s.name}, *request)}
+	if code := refusalOf(*request); code != "" && s.accepted.verb != reject && s.accepted.verb != vanish {
+		s.accepted.answer = answer{verb: abort, after: new(time.Duration), acceptAfter: s.accepted.acceptAfter}
+		s.accepted.refusal = code
+	}
 	if s.accepted.verb == reject {
 		s.world.history.end(s.accepted.call, "rejected")
 	}
@@ -154,7 +160,7 @@ func (s *actionServer) finish() {
 	case cancel:
 		s.stop(j, "canceled by another client")
 	case abort:
-		fillFailure(result)
+		fillFailure(result, cmp.Or(j.refusal, "UNKNOWN"))
 		s.fillResult(result, j.answer)
 		outcome := "aborted"
 		if code, err := result.Field("error_code"); err == nil {

@@ -26,6 +26,7 @@ type entry struct {
 	at      time.Duration
 	deed    deed
 	note    string
+	sent    string // the message, if the timeline is to show it
 	outcome string
 }
 
@@ -53,9 +54,9 @@ func (h *history) end(call *entry, outcome string) {
 
 func (e *entry) String() string {
 	if e.outcome != "" {
-		return e.deed.String() + ": " + e.outcome
+		return e.deed.String() + e.sent + ": " + e.outcome
 	}
-	return e.deed.String() + e.note
+	return e.deed.String() + e.sent + e.note
 }
 
 // lines returns the entries as text. One line stands for the repeats of a short cycle, such as replanning.

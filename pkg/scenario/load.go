@@ -21,11 +21,11 @@ const defaultTimeout = 10 * time.Minute
 
 // worldKeys may be in an event, and setUpKeys at the top of a file or in a scenario.
 func worldKeys() []string {
-	return []string{"goal", "goals", "send", "robot", "servers", "topics", "blackboard"}
+	return []string{"goal", "goals", "send", "robot", "servers", "mocks", "topics", "publish", "blackboard"}
 }
 
 func setUpKeys() []string {
-	return append(worldKeys(), "tree", "distro", "nodes", "interfaces", "params_file", "parameters", "timeout")
+	return append(worldKeys(), "tree", "tree_id", "distro", "nodes", "interfaces", "params_file", "parameters", "timeout")
 }
 
 // A reader reads one scenario file.
@@ -39,7 +39,17 @@ type keys = map[string]*yaml.Node
 // of servers, topics and fields are checked by Run, since the tree gives them.
 func (c Config) Load(file string) ([]*Scenario, error) {
 	r := &reader{yamlnode.Reader{File: file}}
-	top := r.Known(r.Pairs(r.Document(), "a tree and its scenarios"), append(setUpKeys(), "scenarios")...)
+	return c.read(r, r.Document())
+}
+
+// Parse is Load for the text of a file.
+func (c Config) Parse(file string, text []byte) ([]*Scenario, error) {
+	r := &reader{yamlnode.Reader{File: file}}
+	return c.read(r, r.Parse(text))
+}
+
+func (c Config) read(r *reader, document *yaml.Node) ([]*Scenario, error) {
+	top := r.Known(r.Pairs(document, "a tree and its scenarios"), append(setUpKeys(), "scenarios")...)
 	shared := Scenario{config: c, nodeFiles: c.NodeFiles, timeout: defaultTimeout, events: []event{{}}}
 	r.setUp(&shared, top)
 	sharedDistros := r.distros(top["distro"], []distro.Distro{c.defaultDistro()})
@@ -60,7 +70,7 @@ func (c Config) Load(file string) ([]*Scenario, error) {
 		}
 	}
 	if len(scenarios) == 0 && len(r.Problems) == 0 {
-		r.Problems.Errorf(diag.Pos{File: file}, `there are no scenarios: list them by name under "scenarios"`)
+		r.Problems.Errorf(diag.Pos{File: r.File}, `there are no scenarios: list them by name under "scenarios"`)
 	}
 	if err := r.err(); err != nil {
 		return nil, err
@@ -127,10 +137,13 @@ func (r *reader) setUp(s *Scenario, values keys) {
 	if n := values["tree"]; n != nil {
 		s.Tree = r.path(n)
 	}
+	if n := values["tree_id"]; n != nil {
+		s.treeID, _ = r.Text(n, "the ID of a tree")
+	}
 	s.nodeFiles = slices.Concat(s.nodeFiles, r.paths(values["nodes"]))
 	s.interfaces = slices.Concat(s.interfaces, r.paths(values["interfaces"]))
 	if n := values["params_file"]; n != nil {
-		s.fromFile = r.paramsFile(n)
+		s.fromFile, s.unresolved = s.config.substitute(r.paramsFile(n), r.Pos(n))
 	}
 	s.parameters = slices.Concat(s.parameters, r.parameters(values["parameters"]))
 	if n := values["timeout"]; n != nil {
@@ -159,7 +172,12 @@ func (r *reader) world(e *event, values keys) {
 	for _, pair := range r.endpoints(values["servers"], "servers by name, each with its answers") {
 		e.servers = append(e.servers, r.script(pair))
 	}
+	e.mocks = slices.Clip(e.mocks)
+	for _, pair := range r.Pairs(values["mocks"], "nodes by name or ID, each with its results") {
+		e.mocks = append(e.mocks, r.mock(pair))
+	}
 	e.topics = slices.Concat(e.topics, r.endpoints(values["topics"], "topics by name, each with a message"))
+	e.publish = slices.Concat(e.publish, r.endpoints(values["publish"], "topics by name, each with a message"))
 	e.blackboard = slices.Concat(e.blackboard, r.Pairs(values["blackboard"], "keys, each with a value"))
 }
 
@@ -228,7 +246,7 @@ func (r *reader) paramsFile(n *yaml.Node) []param.Override {
 func (r *reader) parameters(n *yaml.Node) (parameters []parameter) {
 	for _, pair := range r.Pairs(n, "parameters by name") {
 		var override param.Override
-		text, err := yaml.Marshal(yamlnode.Resolve(pair.Value))
+		text, err := yaml.Marshal(r.Expanded(pair.Value))
 		if err == nil {
 			override, err = param.ParseAssignment(pair.Name + ":=" + string(text))
 		}

@@ -3,8 +3,6 @@ package scenario
 import (
 	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -19,7 +17,10 @@ func (t *trial) checkNames() {
 		for _, script := range e.servers {
 			t.checkName(script.Key, script.Name, "uses no server", slices.Collect(maps.Keys(t.servers)))
 		}
-		for _, pair := range e.topics {
+		for _, script := range e.mocks {
+			t.checkNode(script.Key, script.Name)
+		}
+		for _, pair := range slices.Concat(e.topics, e.publish) {
 			t.checkName(pair.Key, pair.Name, "hears no topic", slices.Collect(maps.Keys(t.inputs)))
 		}
 		t.checkKeys(e.blackboard, keys)
@@ -27,17 +28,16 @@ func (t *trial) checkNames() {
 	for i, call := range t.expect.calls {
 		t.checkDeed(call.key, call.deed)
 		t.order.patternOf(i)
+		if t.mocks[call.endpoint] != nil && !yamlnode.IsNull(call.fields) {
+			t.problems.Errorf(call.fields, "a mock sends no message to match")
+		}
 	}
 	for _, count := range t.expect.counts {
 		t.checkDeed(count.key, count.deed)
 	}
 	t.checkKeys(t.expect.blackboard, keys)
-	if n := t.expect.failedNode; n != nil && t.tree != nil {
-		var names []string
-		for _, node := range t.tree.Nodes() {
-			names = append(names, node.ID(), node.Name())
-		}
-		t.checkName(n, flow(n), "has no node", names)
+	if n := t.expect.failedNode; n != nil {
+		t.checkNode(n, flow(n))
 	}
 	for _, p := range t.parameters {
 		t.checkName(p.key, p.Name, "runs with no parameter", t.tested.Parameters().Declared())
@@ -51,9 +51,19 @@ func (t *trial) checkName(n *yaml.Node, name, lack string, known []string) {
 	}
 }
 
+func (t *trial) checkNode(n *yaml.Node, name string) {
+	var names []string
+	for _, node := range t.treeNodes() {
+		names = append(names, node.ID(), node.Name())
+	}
+	if names != nil {
+		t.checkName(n, name, "has no node", names)
+	}
+}
+
 func (t *trial) checkDeed(n *yaml.Node, d deed) {
 	if d.verb == "" {
-		t.checkName(n, d.endpoint, "sends nothing to", slices.Collect(maps.Keys(t.outputs)))
+		t.checkName(n, d.endpoint, "sends nothing to", slices.AppendSeq(slices.Collect(maps.Keys(t.outputs)), maps.Keys(t.mocks)))
 		return
 	}
 	actions := slices.DeleteFunc(slices.Collect(maps.Keys(t.servers)), func(name string) bool { return t.servers[name].action == nil })
@@ -69,8 +79,8 @@ func (t *trial) checkKeys(pairs []yamlnode.Pair, known []string) {
 	}
 }
 
-// keyNames returns what may be a key of the main blackboard: those that ports and scripts lead to,
-// the words in the attributes of its own nodes, and what others than the scenario wrote.
+// keyNames returns what may be a key of the main blackboard: those that the
+// tree's nodes use, and what others than the scenario wrote.
 func (t *trial) keyNames() (names []string) {
 	if t.tree == nil {
 		return nil
@@ -83,16 +93,11 @@ func (t *trial) keyNames() (names []string) {
 	}
 	names = append(names, t.keys...)
 	for _, n := range t.tree.Nodes() {
-		if n.Blackboard() != t.tree.Blackboard() { // a subtree's own keys are out of a scenario's reach
-			continue
-		}
-		for _, attr := range n.Plan().Element.Attrs {
-			if attr.Name != "name" && attr.Name != "ID" {
-				names = append(names, strings.FieldsFunc(attr.Value, endsWord)...)
+		for _, access := range n.Plan().Accesses() {
+			if access.Key.Scope == nil { // a subtree's own keys are out of a scenario's reach
+				names = append(names, access.Key.Name)
 			}
 		}
 	}
 	return names
 }
-
-func endsWord(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

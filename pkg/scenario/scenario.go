@@ -42,6 +42,8 @@ type Config struct {
 	LoadPlugin func(name string) (rosaction.NodeSet, error)
 	// OnCall, if set, sees each call of a tree, named as under "calls", with its goal, request or message.
 	OnCall func(name string, message Message)
+	// ShowSent puts the goal, request or message of each call in the timeline.
+	ShowSent bool
 	// Getenv gives ROS_DISTRO and AMENT_PREFIX_PATH. If it is nil, neither is set.
 	Getenv func(name string) string
 }
@@ -65,9 +67,11 @@ type Scenario struct {
 	Tree string
 
 	config     Config
+	treeID     string
 	nodeFiles  []string
 	interfaces []string
 	fromFile   []param.Override
+	unresolved diag.Diagnostics // substitutions of the params_file, which matter only if the tree does not load
 	parameters []parameter
 	timeout    time.Duration
 	events     []event // in order of time; the first is the set-up
@@ -91,7 +95,9 @@ type event struct {
 	source     *yaml.Node
 	robot      *pose
 	servers    []script
+	mocks      []script
 	topics     []yamlnode.Pair
+	publish    []yamlnode.Pair // once
 	blackboard []yamlnode.Pair
 	calls      []yamlnode.Pair // of services that the tree offers
 	goal       *goal

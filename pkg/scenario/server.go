@@ -9,6 +9,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
@@ -25,9 +26,15 @@ type server struct {
 
 // serve makes the server for a client, unless it is there.
 func (w *world) serve(name, typeName string) error {
+	if action, cancels := strings.CutSuffix(name, cancelSuffix); cancels {
+		return w.serveCancels(action)
+	}
 	name, isAction := strings.CutSuffix(name, sendGoalSuffix)
 	if w.servers[name] != nil || strings.Contains(name, actionInfix) {
 		return nil
+	}
+	if standIn := w.cancelsOnly[name]; standIn != nil {
+		w.report(standIn.Close())
 	}
 	s := &server{world: w, name: name}
 	var check func(answer)
@@ -49,6 +56,17 @@ func (w *world) serve(name, typeName string) error {
 	w.servers[name] = s
 	s.readScripts(check)
 	return s.start()
+}
+
+// serveCancels stands in for an action that the tree may only ever cancel, and so never shows the type of.
+func (w *world) serveCancels(action string) (err error) {
+	if w.servers[action] == nil && w.cancelsOnly[action] == nil {
+		w.cancelsOnly[action], err = ros.Serve(w.node, action_msgs.CancelGoalService(), action+cancelSuffix,
+			func(_ *action_msgs.CancelGoalRequest, reply func(*action_msgs.CancelGoalResponse)) {
+				reply(&action_msgs.CancelGoalResponse{})
+			})
+	}
+	return err
 }
 
 // readScripts checks all that the scenario has for the server, and takes up the script that holds now.

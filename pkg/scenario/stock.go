@@ -89,10 +89,31 @@ func hasUsualFeedback(request dynamic.Value) bool {
 	return tracksRoute
 }
 
-// fillFailure makes a result say that its goal failed, for no known reason.
-func fillFailure(result dynamic.Value) {
+// refusalOf returns the error code with which Nav2's server aborts a goal at once, or "".
+func refusalOf(request dynamic.Value) string {
+	refused, code := false, "INVALID_PATH"
+	switch goal := request.Reflect().Addr().Interface().(type) {
+	case *nav2_msgs.FollowPathGoal:
+		refused = len(goal.Path.Poses) == 0
+	case *nav2_msgs.SmoothPathGoal:
+		refused = len(goal.Path.Poses) == 0
+	case *nav2_msgs.ComputePathThroughPosesGoal:
+		refused, code = len(goal.GoalsList)+len(goal.Goals.Goals) == 0, "NO_VIAPOINTS_GIVEN"
+	case *nav2_msgs.BackUpGoal:
+		refused, code = goal.Target.Y != 0 || goal.Target.Z != 0, "INVALID_INPUT"
+	case *nav2_msgs.DriveOnHeadingGoal:
+		refused, code = goal.Target.Y != 0 || goal.Target.Z != 0 || (goal.Target.X > 0) != (goal.Speed > 0), "INVALID_INPUT"
+	}
+	if !refused {
+		return ""
+	}
+	return code
+}
+
+// fillFailure makes a result say that its goal failed, with that code if it has one.
+func fillFailure(result dynamic.Value, code string) {
 	setIfThere(result, "success", "false")
-	setIfThere(result, "error_code", "UNKNOWN")
+	setIfThere(result, "error_code", code)
 }
 
 func setIfThere(message dynamic.Value, name, text string) {

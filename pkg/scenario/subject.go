@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
@@ -52,8 +53,8 @@ func (g *goal) action() string {
 
 func (t *trial) navigatorConfig() navigator.Config {
 	return navigator.Config{
-		Node: t.tested, NodeSets: t.config.NodeSets, NodeFiles: t.nodeFiles,
-		LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.files(),
+		Node: t.tested, NodeSets: append(slices.Clip(t.config.NodeSets), t.registerMocks), NodeFiles: t.nodeFiles,
+		LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.files(), MainTree: t.treeID,
 	}
 }
 
@@ -112,7 +113,7 @@ func sendGoal[G, F, R any](n *navigation, action rosidl.Action[G, F, R], name st
 }
 
 func (n *navigation) cancel() error {
-	name := n.events[0].goal.action() + actionInfix + "cancel_goal"
+	name := n.events[0].goal.action() + cancelSuffix
 	return send(n.world, action_msgs.CancelGoalService(), name, action_msgs.CancelGoalRequest{}, func(*action_msgs.CancelGoalResponse) {})
 }
 
@@ -142,12 +143,12 @@ func newSolo(t *trial) (subject, error) {
 	if err != nil {
 		return s, err
 	}
-	doc, err := btxml.ReadFile(t.Tree, t.navigatorConfig().TreeFiles(t.Distro))
+	doc, err := t.navigatorConfig().ReadTree(t.Tree, nil)
 	if err != nil {
 		return s, err
 	}
 	s.job.Tree, err = s.executor.Build(registry, doc, bt.Options{
-		Blackboard: bt.NewBlackboard(), Clock: t.tested.Clock(), DefaultFormat: navigator.DefaultFormat(t.Distro),
+		Blackboard: bt.NewBlackboard(), Clock: t.tested.Clock(), DefaultFormat: navigator.DefaultFormat(t.Distro), Main: t.treeID,
 	})
 	t.loop.RunFor(0) // lets the clients find their servers
 	return s, err

@@ -41,8 +41,9 @@ func (w *world) feed(name, typeName string) (err error) {
 	}
 	w.inputs[name] = nil
 	var current *yaml.Node
+	once := false
 	for _, e := range w.events {
-		for _, pair := range e.topics {
+		for i, pair := range slices.Concat(e.topics, e.publish) {
 			if pair.Name != name {
 				continue
 			}
@@ -53,11 +54,13 @@ func (w *world) feed(name, typeName string) (err error) {
 			}
 			w.inputs[name].read(pair.Value)
 			if e.at <= w.history.now() {
-				current = pair.Value
+				current, once = pair.Value, i >= len(e.topics)
 			}
 		}
 	}
-	if current != nil {
+	if once {
+		w.inputs[name].sendOnce(current)
+	} else if current != nil {
 		w.inputs[name].hold(current)
 	}
 	return nil
@@ -100,6 +103,12 @@ func (in *input) hold(n *yaml.Node) {
 		in.message = message
 		in.publish()
 	}
+}
+
+// sendOnce leaves the topic silent afterwards.
+func (in *input) sendOnce(n *yaml.Node) {
+	in.hold(n)
+	in.timer.Stop()
 }
 
 func (in *input) publish() {

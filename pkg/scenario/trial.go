@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -14,6 +15,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
@@ -33,6 +35,7 @@ type trial struct {
 	order     order
 	played    int             // events
 	unwritten []yamlnode.Pair // blackboard entries that wait for the tree
+	mocks     map[string]*playback
 
 	tree     *bt.Tree
 	threaded []*bt.Node
@@ -53,6 +56,9 @@ func (s *Scenario) Run() *Result {
 	if err == nil {
 		err = errors.Join(t.run(result), t.close())
 	}
+	if err != nil && len(s.unresolved) > 0 {
+		err = errors.Join(s.unresolved, err)
+	}
 	result.Invalid, result.Elapsed = err, time.Since(start)
 	return result
 }
@@ -69,6 +75,7 @@ func newTrial(s *Scenario) (*trial, error) {
 		return nil, err
 	}
 	t := &trial{world: w, order: order{world: w, patterns: map[int]pattern{}}, reached: map[*bt.Node]bool{}}
+	t.mocks = map[string]*playback{}
 	w.history.onCall = t.onCall
 	t.tested, err = ros.NewNode(ros.Config{
 		Name: testedName, Distro: s.Distro, Args: ros.Args{Overrides: s.overrides()},
@@ -97,11 +104,18 @@ func (s *Scenario) overrides() []param.Override {
 	set("use_sim_time", param.Of(false))
 	set("autostart_node", param.Of(false))
 	set("bond_heartbeat_period", param.Of(0.0))
-	if s.Tree != "" {
-		set("default_nav_to_pose_bt_xml", param.Of(s.Tree))
-		set("default_nav_through_poses_bt_xml", param.Of(s.Tree))
+	if tree := s.treeName(); tree != "" && s.navigates() && s.events[0].goal.served == nil {
+		set("default_"+strings.Replace(s.events[0].goal.action(), "navigate", "nav", 1)+"_bt_xml", param.Of(tree))
 	}
 	return overrides
+}
+
+// treeName is what the navigator calls the tree. From Lyrical on, an ID will do.
+func (s *Scenario) treeName() string {
+	if s.Tree == "" && s.Distro >= distro.Lyrical {
+		return s.treeID
+	}
+	return s.Tree
 }
 
 func (t *trial) connect() (*ros.Node, error) { return t.tested, nil }
@@ -153,10 +167,17 @@ func (t *trial) play(e event) {
 			s.playback = playback{answers: script.answers}
 		}
 	}
+	t.setMocks(e.mocks)
 	for _, pair := range e.topics {
 		if in := t.inputs[pair.Name]; in != nil {
 			t.history.note("%s is %s", pair.Name, flow(pair.Value))
 			in.hold(pair.Value)
+		}
+	}
+	for _, pair := range e.publish {
+		if in := t.inputs[pair.Name]; in != nil {
+			t.history.note("%s says %s once", pair.Name, flow(pair.Value))
+			in.sendOnce(pair.Value)
 		}
 	}
 	for _, pair := range e.calls {
@@ -188,23 +209,39 @@ func (t *trial) write(pairs []yamlnode.Pair) {
 	}
 }
 
-// set writes a pose, a list of poses, or text as a port would have it.
 func (t *trial) set(key string, n *yaml.Node) error {
-	r, blackboard := t.problems, t.tree.Blackboard()
+	switch value := t.entryValue(n).(type) {
+	case string:
+		return t.tree.SetText(key, value)
+	case nil:
+		return nil
+	default:
+		return bt.Set(t.tree.Blackboard(), key, value)
+	}
+}
+
+// entryValue reads a pose, a list of poses, or text as a port would have it. It returns nil after a problem.
+func (t *trial) entryValue(n *yaml.Node) any {
+	r := t.problems
 	if !isKind(n, yaml.SequenceNode) {
 		if text, ok := r.Text(n, "a value as in a port, or a pose"); ok {
-			return t.tree.SetText(key, text)
+			return text
 		}
 		return nil
 	}
 	if items := yamlnode.Resolve(n).Content; len(items) > 0 && isKind(items[0], yaml.SequenceNode) {
-		return bt.Set(blackboard, key, t.robot.goals(r.poses(n)))
+		return t.robot.goals(r.poses(n))
 	}
-	return bt.Set(blackboard, key, r.pose(n).stamped(t.robot.header()))
+	return r.pose(n).stamped(t.robot.header())
 }
 
 func (t *trial) onCall(call *entry, message dynamic.Value) {
-	t.order.see(call, message)
+	if t.order.see(call, message); t.mocks[call.deed.endpoint] != nil {
+		return // it sends nothing
+	}
+	if t.config.ShowSent && call.deed.verb != cancel {
+		call.sent = " " + describe(message)
+	}
 	if t.config.OnCall != nil {
 		t.config.OnCall(call.deed.String(), message)
 	}

@@ -17,6 +17,7 @@ const (
 	testedName     = "bt_navigator"
 	actionInfix    = "/_action/"
 	sendGoalSuffix = actionInfix + "send_goal"
+	cancelSuffix   = actionInfix + "cancel_goal"
 )
 
 // A world is the rest of the robot. It is the ros.Driver of the node under test,
@@ -38,6 +39,8 @@ type world struct {
 	inputs  map[string]*input        // topics that the tree hears
 	outputs map[string]*dynamic.Type // of the goal, request or message that the tree sends to each name
 	offered map[string]string        // the type of each service that the node under test offers
+
+	cancelsOnly map[string]io.Closer
 }
 
 func newWorld(s *Scenario, types *dynamic.Library) (w *world, err error) {
@@ -46,6 +49,7 @@ func newWorld(s *Scenario, types *dynamic.Library) (w *world, err error) {
 		Scenario: s, problems: &reader{}, loop: l, graph: inproc.NewGraph(l), types: types,
 		history: history{loop: l, start: l.Now(), counts: map[deed]int{}},
 		servers: map[string]*server{}, inputs: map[string]*input{}, outputs: map[string]*dynamic.Type{}, offered: map[string]string{},
+		cancelsOnly: map[string]io.Closer{},
 	}
 	w.problems.File = s.Pos.File
 	atOnce := []time.Duration{0}

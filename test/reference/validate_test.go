@@ -73,7 +73,7 @@ func fieldFaults(name string) (v verdict) {
 		"nav2_cooperative__asd.xml":                 {warnings: []string{oneChild}},
 		"pb2025_sentry_behavior__rmul_2025.xml":     {errors: []string{noMain}},
 
-		"nav2_cooperative__navigate_through_poses_w_replanning_and_recovery.xml": {warnings: []string{oneChild}},
+		"nav2_cooperative__navigate_through_poses_w_replanning_and_recovery.xml": {warnings: []string{oneChild, "the text .* is ignored"}},
 	}[name]
 }
 
@@ -94,7 +94,7 @@ func TestFieldTreesValidateOrAreRefusedForATrueReason(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			got, want := validate(t, filepath.Join(filepath.Dir(index), name), flags...), fieldFaults(name)
-			custom := regexp.MustCompile(`^unknown node "(` + strings.ReplaceAll(customNodes, ",", "|") + `)"`)
+			custom := regexp.MustCompile(`^(unknown|the) node "(` + strings.ReplaceAll(customNodes, ",", "|") + `)"`)
 			assertExplained(t, slices.DeleteFunc(got.errors, custom.MatchString), want.errors)
 			assertExplained(t, got.warnings, want.warnings)
 		})

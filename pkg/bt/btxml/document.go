@@ -65,9 +65,18 @@ type Document struct {
 	Trees  []*Element
 	Models []Model // in the same order
 	Files  []File  // every file read; text given to Parse is not one
+	Stray  []Stray
 
 	fsys fs.FS
 }
+
+// Stray is the first line of some text among the nodes of a tree, which means nothing there.
+type Stray struct {
+	Text string
+	Pos  diag.Pos
+}
+
+const maxStray = 100 // that are noted in one file
 
 // File is a file that went into a Document.
 type File struct {

@@ -124,7 +124,7 @@ func (l *loader) add(path string, text []byte) *Element {
 		l.problems.Errorf(diag.Pos{File: path}, "the tree is too large: the limit is %d bytes, includes counted", MaxBytes)
 		return nil
 	}
-	root, problem := parseRoot(path, text, &l.items)
+	root, problem := l.parseRoot(path, text)
 	if problem != nil {
 		l.problems = append(l.problems, *problem)
 		return nil

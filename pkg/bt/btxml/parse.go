@@ -14,9 +14,9 @@ import (
 
 var encodingDeclaration = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
 
-// parseRoot returns the <root> of one file, and adds the number of its elements and attributes to items.
-func parseRoot(file string, data []byte, items *int) (*Element, *diag.Diagnostic) {
-	s := newScanner(file, normalize(data), items)
+// parseRoot returns the <root> of one file, and counts its elements and attributes.
+func (l *loader) parseRoot(file string, data []byte) (*Element, *diag.Diagnostic) {
+	s := newScanner(file, normalize(data), &l.items)
 	if problem := s.scan(); problem != nil {
 		// The path may have come over the network, and the error goes back that way.
 		// Until <root> is read, the scanner's own messages quote nothing.
@@ -30,6 +30,7 @@ func parseRoot(file string, data []byte, items *int) (*Element, *diag.Diagnostic
 	if err := doc.ReadFromBytes(s.mended); err != nil {
 		return nil, &diag.Diagnostic{Pos: diag.Pos{File: file}, Message: "not well-formed XML"}
 	}
+	l.doc.Stray = append(l.doc.Stray, s.stray...)
 	return newConverter(s).element(doc.Root()), nil
 }
 

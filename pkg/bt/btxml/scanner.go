@@ -19,6 +19,7 @@ type scanner struct {
 	mended   []byte
 	places   []place // of every element and attribute, in order
 	elements int
+	stray    []Stray
 
 	open     []openTag
 	attrSeen map[string]int // attribute name → offset of the last tag that had it
@@ -102,6 +103,10 @@ func (s *scanner) token() *diag.Diagnostic {
 		return s.errorAt(start, "text outside <root>")
 	}
 	s.at += length
+	if len(s.open) > 1 && s.open[1].name == "BehaviorTree" && len(s.stray) < maxStray {
+		line, _, _ := strings.Cut(s.text[start:s.at], "\n")
+		s.stray = append(s.stray, Stray{strings.TrimSpace(line), s.placeOf(start).in(s.file)})
+	}
 	s.writeText(s.text[start:s.at])
 	return nil
 }

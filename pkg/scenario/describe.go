@@ -1,0 +1,48 @@
+package scenario
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
+	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
+)
+
+// describe writes a message on one line, much as a scenario would. It leaves out headers, and fields that are zero.
+func describe(message dynamic.Value) string {
+	switch v := message.Interface().(type) {
+	case geometry_msgs.PoseStamped:
+		return poseOf(v).String()
+	case nav_msgs.Path:
+		return describePoses(v.Poses)
+	case []geometry_msgs.PoseStamped:
+		return describePoses(v)
+	case builtin_interfaces.Duration:
+		return v.Std().String()
+	case string:
+		return strconv.Quote(bt.Summarize(v))
+	}
+	if message.Reflect().Kind() != reflect.Struct {
+		return bt.Summarize(message.Interface())
+	}
+	var fields []string
+	for name := range message.Type().Fields() {
+		field, err := message.Field(name)
+		if v := field.Reflect(); err == nil && name != "header" && !v.IsZero() && (v.Kind() != reflect.Slice || v.Len() > 0) {
+			fields = append(fields, name+": "+describe(field))
+		}
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
+}
+
+func describePoses(poses []geometry_msgs.PoseStamped) string {
+	if len(poses) == 0 {
+		return "no poses"
+	}
+	return fmt.Sprintf("%d poses from %v to %v", len(poses), poseOf(poses[0]), poseOf(poses[len(poses)-1]))
+}
