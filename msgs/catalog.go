@@ -9,7 +9,9 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/bond"
+	"github.com/bt-navigator/bt_navigator/msgs/btcpp_ros2_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/msgs/diagnostic_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/lifecycle_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
@@ -73,6 +75,27 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "btcpp_ros2_interfaces/action/ExecuteTree",
+			Parts: []reflect.Type{reflect.TypeFor[btcpp_ros2_interfaces.ExecuteTreeGoal](), reflect.TypeFor[btcpp_ros2_interfaces.ExecuteTreeResult](), reflect.TypeFor[btcpp_ros2_interfaces.ExecuteTreeFeedback]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "string target_tree\nstring payload\n---\nbtcpp_ros2_interfaces/NodeStatus node_status\nstring return_message\n---\nstring message\n"},
+			},
+		},
+		{
+			Name:  "btcpp_ros2_interfaces/msg/NodeStatus",
+			Parts: []reflect.Type{reflect.TypeFor[btcpp_ros2_interfaces.NodeStatus]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "uint8 IDLE=0\nuint8 RUNNING=1\nuint8 SUCCESS=2\nuint8 FAILURE=3\nuint8 SKIPPED=4\nuint8 status\n"},
+			},
+		},
+		{
+			Name:  "btcpp_ros2_interfaces/srv/GetTrees",
+			Parts: []reflect.Type{reflect.TypeFor[btcpp_ros2_interfaces.GetTreesRequest](), reflect.TypeFor[btcpp_ros2_interfaces.GetTreesResponse]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "---\nstring[] tree_ids\n"},
+			},
+		},
+		{
 			Name:  "builtin_interfaces/msg/Duration",
 			Parts: []reflect.Type{reflect.TypeFor[builtin_interfaces.Duration]()},
 			Layouts: []Layout{
@@ -87,6 +110,48 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "diagnostic_msgs/msg/DiagnosticArray",
+			Parts: []reflect.Type{reflect.TypeFor[diagnostic_msgs.DiagnosticArray]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ndiagnostic_msgs/DiagnosticStatus[] status\n"},
+			},
+		},
+		{
+			Name:  "diagnostic_msgs/msg/DiagnosticStatus",
+			Parts: []reflect.Type{reflect.TypeFor[diagnostic_msgs.DiagnosticStatus]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "byte OK=0\nbyte WARN=1\nbyte ERROR=2\nbyte STALE=3\nbyte level\nstring name\nstring message\nstring hardware_id\ndiagnostic_msgs/KeyValue[] values\n"},
+			},
+		},
+		{
+			Name:  "diagnostic_msgs/msg/KeyValue",
+			Parts: []reflect.Type{reflect.TypeFor[diagnostic_msgs.KeyValue]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "string key\nstring value\n"},
+			},
+		},
+		{
+			Name:  "diagnostic_msgs/srv/SelfTest",
+			Parts: []reflect.Type{reflect.TypeFor[diagnostic_msgs.SelfTestRequest](), reflect.TypeFor[diagnostic_msgs.SelfTestResponse]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "---\nstring id\nbyte passed\ndiagnostic_msgs/DiagnosticStatus[] status\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/Accel",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Accel]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "geometry_msgs/Vector3 linear\ngeometry_msgs/Vector3 angular\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/AccelStamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.AccelStamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Accel accel\n"},
+			},
+		},
+		{
 			Name:  "geometry_msgs/msg/Point",
 			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Point]()},
 			Layouts: []Layout{
@@ -94,10 +159,52 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "geometry_msgs/msg/Point32",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Point32]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "float32 x\nfloat32 y\nfloat32 z\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/PointStamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.PointStamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Point point\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/Polygon",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Polygon]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "geometry_msgs/Point32[] points\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/PolygonStamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.PolygonStamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Polygon polygon\n"},
+			},
+		},
+		{
 			Name:  "geometry_msgs/msg/Pose",
 			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Pose]()},
 			Layouts: []Layout{
 				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "geometry_msgs/Point position\ngeometry_msgs/Quaternion orientation\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/Pose2D",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Pose2D]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted), "float64 x\nfloat64 y\nfloat64 theta\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/PoseArray",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.PoseArray]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Pose[] poses\n"},
 			},
 		},
 		{
@@ -115,10 +222,24 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "geometry_msgs/msg/PoseWithCovarianceStamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.PoseWithCovarianceStamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/PoseWithCovariance pose\n"},
+			},
+		},
+		{
 			Name:  "geometry_msgs/msg/Quaternion",
 			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Quaternion]()},
 			Layouts: []Layout{
 				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "float64 x 0\nfloat64 y 0\nfloat64 z 0\nfloat64 w 1\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/QuaternionStamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.QuaternionStamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Quaternion quaternion\n"},
 			},
 		},
 		{
@@ -143,6 +264,13 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "geometry_msgs/msg/TwistStamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.TwistStamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Twist twist\n"},
+			},
+		},
+		{
 			Name:  "geometry_msgs/msg/TwistWithCovariance",
 			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.TwistWithCovariance]()},
 			Layouts: []Layout{
@@ -150,10 +278,38 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "geometry_msgs/msg/TwistWithCovarianceStamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.TwistWithCovarianceStamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/TwistWithCovariance twist\n"},
+			},
+		},
+		{
 			Name:  "geometry_msgs/msg/Vector3",
 			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Vector3]()},
 			Layouts: []Layout{
 				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "float64 x\nfloat64 y\nfloat64 z\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/Vector3Stamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Vector3Stamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Vector3 vector\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/Wrench",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.Wrench]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "geometry_msgs/Vector3 force\ngeometry_msgs/Vector3 torque\n"},
+			},
+		},
+		{
+			Name:  "geometry_msgs/msg/WrenchStamped",
+			Parts: []reflect.Type{reflect.TypeFor[geometry_msgs.WrenchStamped]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Wrench wrench\n"},
 			},
 		},
 		{
@@ -308,6 +464,15 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "nav2_msgs/action/FollowWaypoints",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.FollowWaypointsGoal](), reflect.TypeFor[nav2_msgs.FollowWaypointsResult](), reflect.TypeFor[nav2_msgs.FollowWaypointsFeedback]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble), "geometry_msgs/PoseStamped[] poses\n---\nint32[] missed_waypoints\n---\nuint32 current_waypoint\n"},
+				{distro.SetOf(distro.Jazzy), "uint32 number_of_loops\nuint32 goal_index 0\ngeometry_msgs/PoseStamped[] poses\n---\nuint16 NONE=0\nuint16 UNKNOWN=600\nuint16 TASK_EXECUTOR_FAILED=601\nnav2_msgs/MissedWaypoint[] missed_waypoints\nuint16 error_code\nstring error_msg\n---\nuint32 current_waypoint\n"},
+				{distro.SetOf(distro.Kilted, distro.Lyrical), "uint32 number_of_loops\nuint32 goal_index 0\ngeometry_msgs/PoseStamped[] poses\n---\nuint16 NONE=0\nuint16 UNKNOWN=600\nuint16 TASK_EXECUTOR_FAILED=601\nuint16 NO_VALID_WAYPOINTS=602\nuint16 STOP_ON_MISSED_WAYPOINT=603\nnav2_msgs/WaypointStatus[] missed_waypoints\nuint16 error_code\nstring error_msg\n---\nuint32 current_waypoint\n"},
+			},
+		},
+		{
 			Name:  "nav2_msgs/action/NavigateThroughPoses",
 			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.NavigateThroughPosesGoal](), reflect.TypeFor[nav2_msgs.NavigateThroughPosesResult](), reflect.TypeFor[nav2_msgs.NavigateThroughPosesFeedback]()},
 			Layouts: []Layout{
@@ -381,6 +546,28 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "nav2_msgs/msg/CollisionDetectorState",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.CollisionDetectorState]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Jazzy, distro.Kilted, distro.Lyrical), "string[] polygons\nbool[] detections\n"},
+			},
+		},
+		{
+			Name:  "nav2_msgs/msg/CollisionMonitorState",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.CollisionMonitorState]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble), "uint8 DO_NOTHING=0\nuint8 STOP=1\nuint8 SLOWDOWN=2\nuint8 APPROACH=3\nuint8 action_type\nstring polygon_name\n"},
+				{distro.SetOf(distro.Jazzy, distro.Kilted, distro.Lyrical), "uint8 DO_NOTHING=0\nuint8 STOP=1\nuint8 SLOWDOWN=2\nuint8 APPROACH=3\nuint8 LIMIT=4\nuint8 action_type\nstring polygon_name\n"},
+			},
+		},
+		{
+			Name:  "nav2_msgs/msg/MissedWaypoint",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.MissedWaypoint]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Jazzy), "uint32 index\ngeometry_msgs/PoseStamped goal\nuint16 error_code\n"},
+			},
+		},
+		{
 			Name:  "nav2_msgs/msg/Route",
 			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.Route]()},
 			Layouts: []Layout{
@@ -399,6 +586,13 @@ func Catalog() []Interface {
 			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.RouteNode]()},
 			Layouts: []Layout{
 				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "uint16 nodeid\ngeometry_msgs/Point position\n"},
+			},
+		},
+		{
+			Name:  "nav2_msgs/msg/SpeedLimit",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.SpeedLimit]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nbool percentage\nfloat64 speed_limit\n"},
 			},
 		},
 		{
@@ -464,6 +658,35 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "nav2_msgs/srv/LoadMap",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.LoadMapRequest](), reflect.TypeFor[nav2_msgs.LoadMapResponse]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "string map_url\n---\nuint8 RESULT_SUCCESS=0\nuint8 RESULT_MAP_DOES_NOT_EXIST=1\nuint8 RESULT_INVALID_MAP_DATA=2\nuint8 RESULT_INVALID_MAP_METADATA=3\nuint8 RESULT_UNDEFINED_FAILURE=255\nnav_msgs/OccupancyGrid map\nuint8 result\n"},
+			},
+		},
+		{
+			Name:  "nav2_msgs/srv/ManageLifecycleNodes",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.ManageLifecycleNodesRequest](), reflect.TypeFor[nav2_msgs.ManageLifecycleNodesResponse]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble), "uint8 STARTUP=0\nuint8 PAUSE=1\nuint8 RESUME=2\nuint8 RESET=3\nuint8 SHUTDOWN=4\nuint8 command\n---\nbool success\n"},
+				{distro.SetOf(distro.Jazzy, distro.Kilted, distro.Lyrical), "uint8 STARTUP=0\nuint8 PAUSE=1\nuint8 RESUME=2\nuint8 RESET=3\nuint8 SHUTDOWN=4\nuint8 CONFIGURE=5\nuint8 CLEANUP=6\nuint8 command\n---\nbool success\n"},
+			},
+		},
+		{
+			Name:  "nav2_msgs/srv/SaveMap",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.SaveMapRequest](), reflect.TypeFor[nav2_msgs.SaveMapResponse]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "string map_topic\nstring map_url\nstring image_format\nstring map_mode\nfloat32 free_thresh\nfloat32 occupied_thresh\n---\nbool result\n"},
+			},
+		},
+		{
+			Name:  "nav2_msgs/srv/SetInitialPose",
+			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.SetInitialPoseRequest](), reflect.TypeFor[nav2_msgs.SetInitialPoseResponse]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "geometry_msgs/PoseWithCovarianceStamped pose\n---\n"},
+			},
+		},
+		{
 			Name:  "nav2_msgs/srv/Toggle",
 			Parts: []reflect.Type{reflect.TypeFor[nav2_msgs.ToggleRequest](), reflect.TypeFor[nav2_msgs.ToggleResponse]()},
 			Layouts: []Layout{
@@ -478,6 +701,20 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "nav_msgs/msg/MapMetaData",
+			Parts: []reflect.Type{reflect.TypeFor[nav_msgs.MapMetaData]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "builtin_interfaces/Time map_load_time\nfloat32 resolution\nuint32 width\nuint32 height\ngeometry_msgs/Pose origin\n"},
+			},
+		},
+		{
+			Name:  "nav_msgs/msg/OccupancyGrid",
+			Parts: []reflect.Type{reflect.TypeFor[nav_msgs.OccupancyGrid]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nnav_msgs/MapMetaData info\nint8[] data\n"},
+			},
+		},
+		{
 			Name:  "nav_msgs/msg/Odometry",
 			Parts: []reflect.Type{reflect.TypeFor[nav_msgs.Odometry]()},
 			Layouts: []Layout{
@@ -489,6 +726,13 @@ func Catalog() []Interface {
 			Parts: []reflect.Type{reflect.TypeFor[nav_msgs.Path]()},
 			Layouts: []Layout{
 				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/PoseStamped[] poses\n"},
+			},
+		},
+		{
+			Name:  "nav_msgs/srv/GetMap",
+			Parts: []reflect.Type{reflect.TypeFor[nav_msgs.GetMapRequest](), reflect.TypeFor[nav_msgs.GetMapResponse]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "---\nnav_msgs/OccupancyGrid map\n"},
 			},
 		},
 		{
@@ -674,6 +918,93 @@ func Catalog() []Interface {
 			Layouts: []Layout{
 				{distro.SetOf(distro.Humble), "uint8 POWER_SUPPLY_STATUS_UNKNOWN=0\nuint8 POWER_SUPPLY_STATUS_CHARGING=1\nuint8 POWER_SUPPLY_STATUS_DISCHARGING=2\nuint8 POWER_SUPPLY_STATUS_NOT_CHARGING=3\nuint8 POWER_SUPPLY_STATUS_FULL=4\nuint8 POWER_SUPPLY_HEALTH_UNKNOWN=0\nuint8 POWER_SUPPLY_HEALTH_GOOD=1\nuint8 POWER_SUPPLY_HEALTH_OVERHEAT=2\nuint8 POWER_SUPPLY_HEALTH_DEAD=3\nuint8 POWER_SUPPLY_HEALTH_OVERVOLTAGE=4\nuint8 POWER_SUPPLY_HEALTH_UNSPEC_FAILURE=5\nuint8 POWER_SUPPLY_HEALTH_COLD=6\nuint8 POWER_SUPPLY_HEALTH_WATCHDOG_TIMER_EXPIRE=7\nuint8 POWER_SUPPLY_HEALTH_SAFETY_TIMER_EXPIRE=8\nuint8 POWER_SUPPLY_TECHNOLOGY_UNKNOWN=0\nuint8 POWER_SUPPLY_TECHNOLOGY_NIMH=1\nuint8 POWER_SUPPLY_TECHNOLOGY_LION=2\nuint8 POWER_SUPPLY_TECHNOLOGY_LIPO=3\nuint8 POWER_SUPPLY_TECHNOLOGY_LIFE=4\nuint8 POWER_SUPPLY_TECHNOLOGY_NICD=5\nuint8 POWER_SUPPLY_TECHNOLOGY_LIMN=6\nstd_msgs/Header header\nfloat32 voltage\nfloat32 temperature\nfloat32 current\nfloat32 charge\nfloat32 capacity\nfloat32 design_capacity\nfloat32 percentage\nuint8 power_supply_status\nuint8 power_supply_health\nuint8 power_supply_technology\nbool present\nfloat32[] cell_voltage\nfloat32[] cell_temperature\nstring location\nstring serial_number\n"},
 				{distro.SetOf(distro.Jazzy, distro.Kilted, distro.Lyrical), "uint8 POWER_SUPPLY_STATUS_UNKNOWN=0\nuint8 POWER_SUPPLY_STATUS_CHARGING=1\nuint8 POWER_SUPPLY_STATUS_DISCHARGING=2\nuint8 POWER_SUPPLY_STATUS_NOT_CHARGING=3\nuint8 POWER_SUPPLY_STATUS_FULL=4\nuint8 POWER_SUPPLY_HEALTH_UNKNOWN=0\nuint8 POWER_SUPPLY_HEALTH_GOOD=1\nuint8 POWER_SUPPLY_HEALTH_OVERHEAT=2\nuint8 POWER_SUPPLY_HEALTH_DEAD=3\nuint8 POWER_SUPPLY_HEALTH_OVERVOLTAGE=4\nuint8 POWER_SUPPLY_HEALTH_UNSPEC_FAILURE=5\nuint8 POWER_SUPPLY_HEALTH_COLD=6\nuint8 POWER_SUPPLY_HEALTH_WATCHDOG_TIMER_EXPIRE=7\nuint8 POWER_SUPPLY_HEALTH_SAFETY_TIMER_EXPIRE=8\nuint8 POWER_SUPPLY_TECHNOLOGY_UNKNOWN=0\nuint8 POWER_SUPPLY_TECHNOLOGY_NIMH=1\nuint8 POWER_SUPPLY_TECHNOLOGY_LION=2\nuint8 POWER_SUPPLY_TECHNOLOGY_LIPO=3\nuint8 POWER_SUPPLY_TECHNOLOGY_LIFE=4\nuint8 POWER_SUPPLY_TECHNOLOGY_NICD=5\nuint8 POWER_SUPPLY_TECHNOLOGY_LIMN=6\nuint8 POWER_SUPPLY_TECHNOLOGY_TERNARY=7\nuint8 POWER_SUPPLY_TECHNOLOGY_VRLA=8\nstd_msgs/Header header\nfloat32 voltage\nfloat32 temperature\nfloat32 current\nfloat32 charge\nfloat32 capacity\nfloat32 design_capacity\nfloat32 percentage\nuint8 power_supply_status\nuint8 power_supply_health\nuint8 power_supply_technology\nbool present\nfloat32[] cell_voltage\nfloat32[] cell_temperature\nstring location\nstring serial_number\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/CompressedImage",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.CompressedImage]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nstring format\nuint8[] data\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/Image",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.Image]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nuint32 height\nuint32 width\nstring encoding\nuint8 is_bigendian\nuint32 step\nuint8[] data\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/Imu",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.Imu]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\ngeometry_msgs/Quaternion orientation\nfloat64[9] orientation_covariance\ngeometry_msgs/Vector3 angular_velocity\nfloat64[9] angular_velocity_covariance\ngeometry_msgs/Vector3 linear_acceleration\nfloat64[9] linear_acceleration_covariance\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/JointState",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.JointState]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nstring[] name\nfloat64[] position\nfloat64[] velocity\nfloat64[] effort\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/Joy",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.Joy]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nfloat32[] axes\nint32[] buttons\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/LaserScan",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.LaserScan]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nfloat32 angle_min\nfloat32 angle_max\nfloat32 angle_increment\nfloat32 time_increment\nfloat32 scan_time\nfloat32 range_min\nfloat32 range_max\nfloat32[] ranges\nfloat32[] intensities\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/NavSatFix",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.NavSatFix]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "uint8 COVARIANCE_TYPE_UNKNOWN=0\nuint8 COVARIANCE_TYPE_APPROXIMATED=1\nuint8 COVARIANCE_TYPE_DIAGONAL_KNOWN=2\nuint8 COVARIANCE_TYPE_KNOWN=3\nstd_msgs/Header header\nsensor_msgs/NavSatStatus status\nfloat64 latitude\nfloat64 longitude\nfloat64 altitude\nfloat64[9] position_covariance\nuint8 position_covariance_type\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/NavSatStatus",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.NavSatStatus]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble), "int8 STATUS_NO_FIX=-1\nint8 STATUS_FIX=0\nint8 STATUS_SBAS_FIX=1\nint8 STATUS_GBAS_FIX=2\nuint16 SERVICE_GPS=1\nuint16 SERVICE_GLONASS=2\nuint16 SERVICE_COMPASS=4\nuint16 SERVICE_GALILEO=8\nint8 status\nuint16 service\n"},
+				{distro.SetOf(distro.Jazzy, distro.Kilted, distro.Lyrical), "int8 STATUS_UNKNOWN=-2\nint8 STATUS_NO_FIX=-1\nint8 STATUS_FIX=0\nint8 STATUS_SBAS_FIX=1\nint8 STATUS_GBAS_FIX=2\nuint16 SERVICE_UNKNOWN=0\nuint16 SERVICE_GPS=1\nuint16 SERVICE_GLONASS=2\nuint16 SERVICE_COMPASS=4\nuint16 SERVICE_GALILEO=8\nint8 status -2\nuint16 service\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/PointCloud2",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.PointCloud2]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nuint32 height\nuint32 width\nsensor_msgs/PointField[] fields\nbool is_bigendian\nuint32 point_step\nuint32 row_step\nuint8[] data\nbool is_dense\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/PointField",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.PointField]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted), "uint8 INT8=1\nuint8 UINT8=2\nuint8 INT16=3\nuint8 UINT16=4\nuint8 INT32=5\nuint8 UINT32=6\nuint8 FLOAT32=7\nuint8 FLOAT64=8\nstring name\nuint32 offset\nuint8 datatype\nuint32 count\n"},
+				{distro.SetOf(distro.Lyrical), "uint8 INT8=1\nuint8 UINT8=2\nuint8 INT16=3\nuint8 UINT16=4\nuint8 INT32=5\nuint8 UINT32=6\nuint8 FLOAT32=7\nuint8 FLOAT64=8\nuint8 INT64=9\nuint8 UINT64=10\nuint8 BOOL=11\nstring name\nuint32 offset\nuint8 datatype\nuint32 count\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/Range",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.Range]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble), "uint8 ULTRASOUND=0\nuint8 INFRARED=1\nstd_msgs/Header header\nuint8 radiation_type\nfloat32 field_of_view\nfloat32 min_range\nfloat32 max_range\nfloat32 range\n"},
+				{distro.SetOf(distro.Jazzy, distro.Kilted, distro.Lyrical), "uint8 ULTRASOUND=0\nuint8 INFRARED=1\nstd_msgs/Header header\nuint8 radiation_type\nfloat32 field_of_view\nfloat32 min_range\nfloat32 max_range\nfloat32 range\nfloat32 variance\n"},
+			},
+		},
+		{
+			Name:  "sensor_msgs/msg/Temperature",
+			Parts: []reflect.Type{reflect.TypeFor[sensor_msgs.Temperature]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "std_msgs/Header header\nfloat64 temperature\nfloat64 variance\n"},
 			},
 		},
 		{

@@ -1,6 +1,7 @@
 package msgs_test
 
 import (
+	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"os"
@@ -83,18 +84,23 @@ func (r row) encode(t testing.TB, v codec) []byte {
 func (r row) fill(t testing.TB, v codec) {
 	fields := map[string]json.RawMessage{}
 	for name, value := range r.Value {
+		// A field whose type has changed has a member for each type.
 		for member := range r.goType.Fields() {
-			if member.Tag.Get("json") == name+"_list" && value[0] == '[' {
-				name += "_list"
+			if tag := member.Tag.Get("json"); strings.HasPrefix(tag, name+"_list") && decodeJSON(value, reflect.New(member.Type).Interface()) == nil {
+				name = tag
 			}
 		}
 		fields[name] = value
 	}
 	text, err := json.Marshal(fields)
 	require.NoError(t, err)
-	decoder := json.NewDecoder(strings.NewReader(string(text)))
+	require.NoError(t, decodeJSON(text, v))
+}
+
+func decodeJSON(text []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	require.NoError(t, decoder.Decode(v))
+	return decoder.Decode(into)
 }
 
 func equal(a, b codec) bool {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	mapmsgs "github.com/bt-navigator/bt_navigator/internal/mapmsgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 )
 
@@ -81,7 +81,7 @@ func (s *sight) pathAhead() []geometry_msgs.Point {
 }
 
 // block returns the character for square (x, y) and the one above it.
-func block(grid *mapmsgs.OccupancyGrid, x, y, scale int) string {
+func block(grid *nav_msgs.OccupancyGrid, x, y, scale int) string {
 	occupied := func(y int) bool { return grid.Data[y*scale*int(grid.Info.Width)+x*scale] > 0 }
 	switch lower, upper := occupied(y), occupied(y+1); {
 	case lower && upper:

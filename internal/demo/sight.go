@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	mapmsgs "github.com/bt-navigator/bt_navigator/internal/mapmsgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/web"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
@@ -17,7 +16,7 @@ import (
 type sight struct {
 	web *web.Server // that is told too; nil for none
 
-	building, grid *mapmsgs.OccupancyGrid // the first map and the latest
+	building, grid *nav_msgs.OccupancyGrid // the first map and the latest
 	robot          *geometry_msgs.Pose
 	path           []geometry_msgs.Point // empty while there is no way
 	goal           *geometry_msgs.Pose   // the end of the last path that was found
@@ -28,7 +27,7 @@ type sight struct {
 func (s *sight) follow(node *ros.Node) error {
 	var errs [4]error
 	latest := ros.QoS{Depth: 1}
-	_, errs[0] = ros.Subscribe(node, mapmsgs.OccupancyGridType(), "map", ros.QoS{Depth: 1, TransientLocal: true}, s.onMap)
+	_, errs[0] = ros.Subscribe(node, nav_msgs.OccupancyGridType(), "map", ros.QoS{Depth: 1, TransientLocal: true}, s.onMap)
 	_, errs[1] = ros.Subscribe(node, nav_msgs.PathType(), "plan", latest, s.onPlan)
 	_, errs[2] = ros.Subscribe(node, nav_msgs.OdometryType(), "odom", latest, s.onOdometry)
 	_, errs[3] = ros.Subscribe(node, sensor_msgs.BatteryStateType(), "battery_status", latest,
@@ -39,7 +38,7 @@ func (s *sight) follow(node *ros.Node) error {
 // complete reports whether there is enough to draw.
 func (s *sight) complete() bool { return s.grid != nil && s.robot != nil }
 
-func (s *sight) onMap(grid *mapmsgs.OccupancyGrid) {
+func (s *sight) onMap(grid *nav_msgs.OccupancyGrid) {
 	s.grid = grid
 	if s.building == nil {
 		s.building = s.grid

@@ -102,6 +102,9 @@ func catalogSource(catalog [][]version) ([]byte, error) {
 func shippedImport(name msgdef.Name) string { return shippedRoot + "/" + name.Package }
 
 func shippedLicence(pkg string) string {
+	if pkg == "btcpp_ros2_interfaces" {
+		return "MIT"
+	}
 	if slices.Contains([]string{"bond", "tf2_msgs", "unique_identifier_msgs"}, pkg) {
 		return "BSD-3-Clause"
 	}

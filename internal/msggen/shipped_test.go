@@ -32,6 +32,9 @@ func TestShippedDefinitionsAreUpstreams(t *testing.T) {
 		require.NoError(t, err)
 		ours := shipped.For(d)
 		for _, name := range ours.Names() {
+			if name.Package == "btcpp_ros2_interfaces" { // no part of Nav2's
+				continue
+			}
 			require.Contains(t, packages, name.Package)
 			theirs, err := packages[name.Package].Find(name)
 			require.NoError(t, err)

@@ -82,6 +82,9 @@ func (u *union) memberFor(f msgdef.Field) *member {
 			name = f.Name + "_old"
 		}
 	}
+	for slices.ContainsFunc(u.members, func(m *member) bool { return m.Name == f.Name && m.jsonName == name }) {
+		name += "_old"
+	}
 	m := &member{Field: f, goName: fieldName(name), jsonName: name}
 	u.members = append(u.members, m)
 	return m

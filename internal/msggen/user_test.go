@@ -43,13 +43,13 @@ func TestSamplesAreWhatTheGeneratorMakes(t *testing.T) {
 
 func TestDependenciesAreGeneratedUnlessShipped(t *testing.T) {
 	share := folderOf(t, map[string]string{
-		"zones/msg/Zone.msg":            "geometry_msgs/Point32[] corners\ngeometry_msgs/Point centre",
-		"zones/msg/Unused.msg":          "",
-		"geometry_msgs/msg/Point32.msg": "float32 x",
+		"zones/msg/Zone.msg":           "geometry_msgs/Corner[] corners\ngeometry_msgs/Point centre",
+		"zones/msg/Unused.msg":         "",
+		"geometry_msgs/msg/Corner.msg": "float32 x",
 	})
 	out, err := Generate(request(share, "zones/msg/Zone"))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"geometry_msgs/doc.go", "geometry_msgs/point32_msg.go", "zones/doc.go", "zones/zone_msg.go"},
+	assert.Equal(t, []string{"geometry_msgs/corner_msg.go", "geometry_msgs/doc.go", "zones/doc.go", "zones/zone_msg.go"},
 		slices.Sorted(maps.Keys(out.Files)))
 	assert.Contains(t, string(out.Files["zones/zone_msg.go"]), `geometry_msgs2 "`+shippedRoot+`/geometry_msgs"`)
 	assert.Empty(t, out.Whole)

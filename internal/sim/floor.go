@@ -3,7 +3,7 @@ package sim
 import (
 	"math"
 
-	mapmsgs "github.com/bt-navigator/bt_navigator/internal/mapmsgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 )
 
@@ -43,8 +43,8 @@ func (f floor) clearance(p point) float64 {
 // fits reports whether the robot can stand at p.
 func (f floor) fits(p point) bool { return f.clearance(p) >= robotRadius }
 
-func (f floor) message(header std_msgs.Header) *mapmsgs.OccupancyGrid {
-	grid := mapmsgs.NewOccupancyGrid()
+func (f floor) message(header std_msgs.Header) *nav_msgs.OccupancyGrid {
+	grid := nav_msgs.NewOccupancyGrid()
 	grid.Header, grid.Info.MapLoadTime = header, header.Stamp
 	grid.Info.Resolution, grid.Info.Width, grid.Info.Height = resolution, columns, rows
 	grid.Data = make([]int8, columns*rows)

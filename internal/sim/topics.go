@@ -3,7 +3,6 @@ package sim
 import (
 	"errors"
 
-	mapmsgs "github.com/bt-navigator/bt_navigator/internal/mapmsgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
@@ -21,7 +20,7 @@ const (
 )
 
 type topics struct {
-	grid         *ros.Publisher[mapmsgs.OccupancyGrid]
+	grid         *ros.Publisher[nav_msgs.OccupancyGrid]
 	plan         *ros.Publisher[nav_msgs.Path]
 	odom         *ros.Publisher[nav_msgs.Odometry]
 	battery      *ros.Publisher[sensor_msgs.BatteryState]
@@ -32,7 +31,7 @@ func (r *Robot) advertise() error {
 	latched, stream := ros.QoS{Depth: 1, TransientLocal: true}, ros.QoS{Depth: 10}
 	t := &r.topics
 	var errs [6]error
-	t.grid, errs[0] = ros.NewPublisher(r.node, mapmsgs.OccupancyGridType(), "map", latched)
+	t.grid, errs[0] = ros.NewPublisher(r.node, nav_msgs.OccupancyGridType(), "map", latched)
 	t.plan, errs[1] = ros.NewPublisher(r.node, nav_msgs.PathType(), "plan", stream)
 	t.odom, errs[2] = ros.NewPublisher(r.node, nav_msgs.OdometryType(), "odom", stream)
 	t.battery, errs[3] = ros.NewPublisher(r.node, sensor_msgs.BatteryStateType(), "battery_status", stream)

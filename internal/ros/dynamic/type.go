@@ -5,6 +5,7 @@ import (
 	"iter"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/bt-navigator/bt_navigator/internal/msgdef"
 )
@@ -121,12 +122,10 @@ func (t *Type) adopt(generated reflect.Type) {
 	for i := range t.fields {
 		f := &t.fields[i]
 		for member := range generated.Fields() {
-			tag := member.Tag.Get("json")
-			if (tag == f.name || tag == f.name+"_list") && member.Type.Kind() == f.typ.goType.Kind() {
-				f.index = member.Index[0]
-				if member.Type.Kind() == reflect.Array {
-					f.typ.goType = member.Type // as long as the longest layout
-				}
+			suffix, named := strings.CutPrefix(member.Tag.Get("json"), f.name)
+			bothArrays := member.Type.Kind() == reflect.Array && f.typ.goType.Kind() == reflect.Array
+			if named && slices.Contains([]string{"", "_list", "_list_old"}, suffix) && (member.Type == f.typ.goType || bothArrays) {
+				f.index, f.typ.goType = member.Index[0], member.Type // an array is as long as the longest layout
 			}
 		}
 	}
