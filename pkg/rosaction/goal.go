@@ -74,8 +74,11 @@ func (g *goal) onResult(status int8) bool {
 	return held && g.holder.ended
 }
 
+// mayCancel does not ask whether a cancel was sent before: that one may have been lost.
+func (g *goal) mayCancel() bool { return g.owner.cancel.Ready() }
+
 func (g *goal) sendCancel() {
-	if !g.owner.cancel.Ready() {
+	if !g.mayCancel() {
 		return
 	}
 	unknown := goalstate.Unknown

@@ -20,11 +20,13 @@ const (
 // The numbers are those of the rules in docs/guarantees.md.
 func removals() []removal {
 	return []removal{
-		{"1 a goal that is given up is cancelled", goalstatePkg, "State.cancelAfresh", "return 0"},
+		{"1 a goal that is given up is cancelled", actionPkg, "goal.mayCancel", "return false"},
 		{"1 by its own id", actionPkg, "cancelByID", "return new(cancelRequest)"},
-		{"1 again, with back-off", goalstatePkg, "State.cancelsAgain", "return false"},
+		{"1 again, until it has ended", actionPkg, "goal.mayCancel", "return g.owner.cancel.Ready() && len(g.cancels) == 0"},
 		{"1 again on a late acknowledgement", goalstatePkg, "State.cancelIfOvertaken", "return 0"},
-		{"1 again when its server returns", goalstatePkg, "State.cancelOnReturn", "return 0"},
+		{"1 again when its server returns", goalstatePkg, "State.serverBack", `
+			if s.serverRestarted = true; s.Claim == GivenUp || s.Phase == Sent { return 0 }
+			return s.inquire()`},
 		{"1 also after cleanup", actionPkg, "owner.ownsGoals", "return false"},
 		{"2 unknown before the acknowledgement is no end", goalstatePkg, "State.cancelMissed", "return s.end(0)"},
 		{"2 a server that leaves is no end", goalstatePkg, "State.serverLeft", "return s.end(FailLost)"},

@@ -203,7 +203,7 @@ func (s *State) retry() Effects {
 	case s.Phase == Finished:
 		s.retries++
 		return AskResult | ArmRetry
-	case s.cancelsAgain():
+	case s.Claim == GivenUp && !s.dormant:
 		s.retries++
 		return SendCancel | ArmRetry
 	case s.Phase == Live && s.serverRestarted:
@@ -216,19 +216,14 @@ func (s *State) retry() Effects {
 	}
 }
 
-func (s *State) cancelsAgain() bool { return s.Claim == GivenUp && !s.dormant }
-
-// serverBack asks about the goal again, since only that reveals a restart.
+// serverBack asks about the goal again, since only that reveals a restart, and starts its cancels again.
 func (s *State) serverBack() Effects {
 	s.serverRestarted, s.retries = true, 0
 	if s.Phase == Sent {
-		return s.cancelOnReturn()
+		return s.cancelAfresh()
 	}
-	return s.inquire() | s.cancelOnReturn()
+	return s.inquire() | s.cancelAfresh()
 }
-
-// cancelOnReturn starts the cancels again, which rest while there is no server.
-func (s *State) cancelOnReturn() Effects { return s.cancelAfresh() }
 
 func (s *State) giveUp(verdict Effects) Effects {
 	if s.Claim == GivenUp {
