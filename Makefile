@@ -54,11 +54,11 @@ test: deps
 test-ros:
 	test/ros/run
 
-## soak: the long tests of docs/guarantees.md: each rule removed, 100,000 goals, and SEEDS simulations
+## soak: the long tests of docs/guarantees.md: each rule removed, 100,000 goals, 1,000 kills, and SEEDS simulations
 soak: deps
 	$(GO) test -v -timeout 0 ./test/simulation -run TestRemovingAnyRule -mutate
 	scripts/loopback $(GO) test -v -timeout 0 ./test/soak -goals 100000
-	scripts/loopback $(GO) test -v ./test/faults -idle 60
+	scripts/loopback $(GO) test -v -timeout 0 ./test/faults -idle 60 -kills 1000
 	$(GO) test -v -timeout 0 ./test/simulation -run TestSeeds -seeds $(SEEDS)
 
 ## fuzz: every fuzz target, for FUZZTIME each

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/watchdog"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
@@ -39,6 +40,7 @@ type Config struct {
 
 // Main runs the command line, and exits the process.
 func Main(config Config) {
+	Watchdog(config.Driver)
 	a := &app{config: config, getenv: os.Getenv}
 	os.Exit(a.execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
@@ -46,9 +48,15 @@ func Main(config Config) {
 // Run is Main for a program that goes on afterwards, with args as its command line. It stops
 // the robot and returns when ctx ends, and on the signals and panics that would end Main.
 func Run(ctx context.Context, config Config, args []string) error {
+	Watchdog(config.Driver)
 	a := &app{config: config, getenv: os.Getenv}
 	return a.runCommandLine(ctx, args, os.Stdout, os.Stderr)
 }
+
+// Watchdog is for the top of a main that does work of its own before Main or Run. If the navigator dies or stalls
+// while it has a goal, main runs once more, in a second process. There Watchdog stops the robot and exits.
+// In any other process it does nothing.
+func Watchdog(driver ros.Driver) { watchdog.Main(driver) }
 
 // An exitStatus ends a command that has already said all there is to say.
 type exitStatus int

@@ -25,7 +25,7 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	config.Node, config.Watchers = node, append(a.monitors.forNavigator(), a.config.Watchers...)
+	config.Node, config.Watchers = node, append(a.monitors.forNavigator(), s.commonWatchers()...)
 	var failure error
 	config.OnAutostartFailed = func(err error) {
 		failure = fmt.Errorf("autostart_node cannot activate the navigator: %w", err)
@@ -35,6 +35,10 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := s.watch(nav.Host()); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, nav.Host().Close()) }() // after a panic, the lifecycle may not have got there
 	started := fmt.Sprintf("Started for %s on %s", d, a.config.Driver)
 	if !node.Parameters().Overridden("autostart_node") {
 		started += "; waiting for a lifecycle manager (autostart_node does without one)"

@@ -17,9 +17,14 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
+	"github.com/bt-navigator/bt_navigator/internal/watchdog"
+	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
 // stopPatience is how long stopping may take after a panic, or before signals kill the process again.
@@ -40,6 +45,7 @@ type session struct {
 	log     *zap.Logger
 	stdout  io.Writer
 	node    *ros.Node // nil until connect
+	guard   watchdog.Guard
 
 	stopAsked context.Context
 	askToStop context.CancelFunc
@@ -79,6 +85,20 @@ func (s *session) connect(name string, d distro.Distro) (_ *ros.Node, err error)
 	return s.node, err
 }
 
+// watch has the host's goals cancelled should this process die or stall.
+func (s *session) watch(host *rosaction.Host) error {
+	if _, diesWithUs := s.app.config.Driver.(*inproc.Graph); diesWithUs {
+		return nil
+	}
+	return s.guard.Start(watchdog.Config{Node: s.node, Host: host, Enclave: s.app.rosArgs.Enclave, Getenv: s.app.getenv})
+}
+
+// commonWatchers are those of every command that runs trees.
+func (s *session) commonWatchers() []navigator.WatcherFactory {
+	guard := func(navigator.Host) (runner.Watcher, error) { return &s.guard, nil }
+	return append([]navigator.WatcherFactory{guard}, s.app.config.Watchers...)
+}
+
 func (s *session) close() error {
 	defer s.screen.Drain()
 	s.askToStop()
@@ -86,7 +106,7 @@ func (s *session) close() error {
 	if s.node == nil {
 		return nil
 	}
-	return s.node.Close()
+	return errors.Join(s.guard.Stop(), s.node.Close())
 }
 
 // drive runs the loop until finish is called. On a signal, a closed output or a

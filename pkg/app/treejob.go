@@ -58,7 +58,7 @@ func (j *treeJob) load() error {
 		return err
 	}
 	host := navigator.Host{Loop: j.loop, Log: j.log, Env: j.env.Env, Node: j.node}
-	factories := slices.Concat([]navigator.WatcherFactory{navigator.TreeLog}, j.app.monitors.forRun(), j.app.config.Watchers)
+	factories := slices.Concat([]navigator.WatcherFactory{navigator.TreeLog}, j.app.monitors.forRun(), j.commonWatchers())
 	if j.options.live {
 		factories = append(factories, func(navigator.Host) (runner.Watcher, error) { return terminal.NewView(j.screen, j.loop, nil), nil })
 	}
@@ -73,10 +73,9 @@ func (j *treeJob) prepareEnv() error {
 	if err != nil {
 		return err
 	}
-	connect := func() (*ros.Node, error) { return j.connect(runNodeName, d) }
 	settings := rosaction.DefaultSettings()
 	if len(j.app.rosArgs.Overrides) > 0 {
-		node, err := connect()
+		node, err := j.connect(runNodeName, d)
 		if err != nil {
 			return err
 		}
@@ -86,6 +85,13 @@ func (j *treeJob) prepareEnv() error {
 	}
 	period := cmp.Or(j.options.period, settings.LoopDuration)
 	settings.LoopDuration = min(settings.LoopDuration, period) // a slow rate need not hold goals back
+	connect := func() (*ros.Node, error) {
+		node, err := j.connect(runNodeName, d)
+		if err == nil {
+			err = j.watch(j.env)
+		}
+		return node, err
+	}
 	j.env = rosaction.NewHost(rosaction.HostConfig{Distro: d, Connect: connect, Settings: settings})
 	j.executor = executor.New(executor.Config{Loop: j.loop, Log: j.log, Host: j.env, Period: period, ServerWait: j.options.serverWait})
 	return nil

@@ -31,6 +31,7 @@ type Tree struct {
 	loopBudget  int
 	alarm       time.Duration // 0 if none
 	timing      timing
+	shownUID    *uint32
 	ticks, runs uint64 // of the tree, and of all its nodes
 	halts       int    // nodes whose Halt or OnHalted is on the stack
 

@@ -104,6 +104,9 @@ func New(config Config) (*Navigator, error) {
 // Lifecycle returns the state machine, for callers that stand in for a lifecycle manager.
 func (n *Navigator) Lifecycle() *lifecycle.Machine { return n.lifecycle }
 
+// Host returns what owns the goals that the trees send.
+func (n *Navigator) Host() *rosaction.Host { return n.env }
+
 // Stop prepares the process's exit: it aborts all goals, stops the robot and
 // finalizes the lifecycle. Keep the loop running until done, then close the node.
 func (n *Navigator) Stop(done func()) {

@@ -52,7 +52,7 @@ func ClientOf[G, F, R any](env *Env, action rosidl.Action[G, F, R], server strin
 // connect makes get_result last. Endpoints are announced in order, so a server
 // that answers there has heard of the others.
 func (c *Client[G, F, R]) connect(env *Env, name string) error {
-	if err := c.open(env, name); err != nil {
+	if err := c.open(env, name, name+cancelSuffix, name+statusSuffix); err != nil {
 		return err
 	}
 	feedback, err := ros.SubscribeBatched(env.node, c.action.FeedbackMessage(), name+feedbackSuffix, ros.QoS{Depth: feedbackDepth}, c.onFeedback)
@@ -60,10 +60,10 @@ func (c *Client[G, F, R]) connect(env *Env, name string) error {
 		return err
 	}
 	c.drainFeedback, c.ask = feedback.Drain, c.askHarmlessly
-	if c.sendGoal, err = dial(&c.owner, c.action.SendGoal(), sendGoalSuffix); err != nil {
+	if c.sendGoal, err = dial(&c.owner, c.action.SendGoal(), name+sendGoalSuffix); err != nil {
 		return err
 	}
-	c.getResult, err = dial(&c.owner, c.action.GetResult(), getResultSuffix)
+	c.getResult, err = dial(&c.owner, c.action.GetResult(), name+getResultSuffix)
 	return err
 }
 

@@ -35,7 +35,9 @@ type Env struct {
 
 	owners     []*owner
 	controller *waiting.Server // the last that was asked to follow a path, or else the first to answer
-	waiters    []*loop.Timer   // look again when goalsChanged
+	ledger     Ledger
+	notStopped error
+	waiters    []*loop.Timer // look again when goalsChanged
 	needs      map[*bt.Node]server
 	watchers   []*func(GoalEvent)
 	served     []served.Action

@@ -21,7 +21,8 @@ type goal struct {
 	retry, overdue      *loop.Timer
 	calls               openCalls // the goal itself and requests for its result
 	cancels             openCalls
-	treeCancels         int // requests of Cancel nodes that have, or may have, hit it
+	treeCancels         int  // requests of Cancel nodes that have, or may have, hit it
+	listed              bool // in the Ledger
 	announcedEnd        bool
 	result              GoalStage
 }
@@ -92,6 +93,8 @@ func (g *goal) sendCancel() {
 			g.step(unknown)
 		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorNone && len(reply.GoalsCanceling) > 0:
 			g.step(goalstate.CancelAccepted)
+		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorGoalTerminated && g.adopted():
+			g.step(goalstate.Stopped)
 		default:
 			g.step(goalstate.CancelRefused)
 		}
@@ -131,13 +134,14 @@ func (g *goal) step(event goalstate.Event) {
 	if effects.Has(goalstate.SendCancel) {
 		g.sendCancel()
 	}
-	if effects.Has(goalstate.AskResult) {
+	if effects.Has(goalstate.AskResult) && !g.adopted() {
 		g.calls.add(g.holder.codec.askResult(g))
 	}
 	// With no server there is nothing to retry; its return starts the cancels again.
 	if effects.Has(goalstate.ArmRetry) && g.owner.cancel.Ready() {
 		g.retry.Reset(g.RetryDelay())
 	}
+	g.relist()
 	g.noteProgress(before)
 	g.holder.hear(g, effects)
 }
@@ -164,6 +168,7 @@ func (g *goal) noteProgress(before goalstate.State) {
 // becomeOverdue suspects the server too: a dead one looks just the same.
 func (g *goal) becomeOverdue() {
 	g.Facts |= waiting.Overdue
+	g.relist()
 	g.owner.drainFeedback() // which would show that it is not stranded
 	g.owner.apply(g.Server.Suspect())
 	g.owner.env.goalsChanged()
@@ -173,6 +178,7 @@ func (g *goal) becomeOverdue() {
 func (g *goal) forget() {
 	g.announce(GoalEvent{Stage: GoalLost})
 	g.Phase = goalstate.Ended
+	g.relist()
 	g.retry.Stop()
 	g.overdue.Stop()
 	g.calls.forgetAll()

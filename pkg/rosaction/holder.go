@@ -151,7 +151,9 @@ func (h *holder) hasItsTurn() bool {
 
 func (h *holder) send() {
 	next := h.newGoal(h.owner.env.node.NewUUID())
+	next.list(true)
 	if err := h.codec.sendGoal(next); err != nil {
+		next.list(false)
 		h.fail(&Error{Cause: SendFailed, Err: err})
 		return
 	}

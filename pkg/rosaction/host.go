@@ -44,6 +44,13 @@ func (h *Host) SetInterrupt(interrupted func() bool) { h.interrupt = interrupted
 // SetAbort names what ends the run when another client cancels a goal that moves the robot.
 func (h *Host) SetAbort(abort func(reason error)) { h.abortRun = abort }
 
+// Abort ends the run, if there is one.
+func (h *Host) Abort(reason error) {
+	if h.abortRun != nil {
+		h.abortRun(reason)
+	}
+}
+
 // GoalEnded tells what Shared made that a navigation goal has ended.
 func (h *Host) GoalEnded() {
 	for _, id := range h.made {
@@ -80,6 +87,8 @@ func (h *Host) Reset() error {
 // Close cancels any goal that may still be running, once, and closes all that
 // Shared made. Call Drain first to see those cancels through.
 func (h *Host) Close() (err error) {
+	h.noteUnconfirmed()
+	h.ledger = nil
 	if h.missions != nil {
 		err = h.missions.Close()
 	}

@@ -23,6 +23,7 @@ type owner struct {
 	isController bool
 
 	endpoints     endpoints
+	status        *ros.Subscription
 	cancel        *cancelClient
 	services      []server
 	drainFeedback func()
@@ -37,18 +38,19 @@ type owner struct {
 }
 
 // open makes the endpoints that every action has in common.
-func (o *owner) open(env *Env, name string) (err error) {
+func (o *owner) open(env *Env, name, cancelService, statusTopic string) (err error) {
 	o.env, o.loop, o.server.Name = env, env.node.Loop(), name
 	o.check, o.ended, o.endedBefore = o.loop.NewTimer(o.checkLiveness), map[rosidl.GoalID]bool{}, map[rosidl.GoalID]bool{}
-	if err := o.endpoints.keep(ros.Subscribe(env.node, action_msgs.GoalStatusArrayType(), name+statusSuffix, statusQoS(), o.onStatus)); err != nil {
+	o.status, err = ros.Subscribe(env.node, action_msgs.GoalStatusArrayType(), statusTopic, statusQoS(), o.onStatus)
+	if o.endpoints.keep(o.status, err) != nil {
 		return err
 	}
-	o.cancel, err = dial(o, action_msgs.CancelGoalService(), cancelSuffix)
+	o.cancel, err = dial(o, action_msgs.CancelGoalService(), cancelService)
 	return err
 }
 
-func dial[Req, Resp any](o *owner, service rosidl.Service[Req, Resp], suffix string) (*ros.Client[Req, Resp], error) {
-	client, err := ros.NewClient(o.env.node, service, o.server.Name+suffix, o.discovered)
+func dial[Req, Resp any](o *owner, service rosidl.Service[Req, Resp], name string) (*ros.Client[Req, Resp], error) {
+	client, err := ros.NewClient(o.env.node, service, name, o.discovered)
 	o.services = append(o.services, client)
 	return client, o.endpoints.keep(client, err)
 }

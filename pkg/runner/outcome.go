@@ -84,9 +84,9 @@ func (o Outcome) afterFailedHalt(fault error) Outcome {
 func (o Outcome) Explain() string {
 	switch {
 	case o.Verdict == Failed && o.Node != nil && o.Reason != nil:
-		return fmt.Sprintf("%s failed: %v", describe(o.Node), o.Reason)
+		return fmt.Sprintf("%s failed: %v", Describe(o.Node), o.Reason)
 	case o.Verdict == Failed && o.Node != nil:
-		return describe(o.Node) + " returned FAILURE"
+		return Describe(o.Node) + " returned FAILURE"
 	case o.Reason != nil:
 		return o.Reason.Error() // a fault names its own node
 	default:
@@ -102,7 +102,8 @@ func (o Outcome) String() string {
 	return o.Verdict.String()
 }
 
-func describe(n *bt.Node) string {
+// Describe names a node and its place, for a log.
+func Describe(n *bt.Node) string {
 	if n.Name() == n.ID() {
 		return fmt.Sprintf("%s (%s)", n.ID(), n.Pos())
 	}

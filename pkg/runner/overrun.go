@@ -29,7 +29,7 @@ func (o *overruns) note(tree *bt.Tree, began time.Time, took time.Duration) {
 	}
 	message := fmt.Sprintf("A tick took %v, longer than the period of %v", took.Round(time.Microsecond), o.period)
 	if node, spent := tree.Slowest(); node != nil {
-		message += fmt.Sprintf("; the slowest node was %s, with %v", describe(node), spent.Round(time.Microsecond))
+		message += fmt.Sprintf("; the slowest node was %s, with %v", Describe(node), spent.Round(time.Microsecond))
 	}
 	if o.unreported > 0 {
 		message += fmt.Sprintf(" (%d more overruns since the last warning)", o.unreported)

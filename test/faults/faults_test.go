@@ -23,7 +23,6 @@ func TestFaults(t *testing.T) {
 		"a killed server":                    killedServer,
 		"a restarted server":                 restartedServer,
 		"a late server":                      lateServer,
-		"a killed navigator":                 killedNavigator,
 		"packet loss":                        packetLoss,
 		"a partition while driving":          partitionWhileDriving,
 		"a partition that holds the result":  partitionHoldsResult,
@@ -76,19 +75,6 @@ func lateServer(t *testing.T) {
 	s.startController()
 	s.controller.await("^driving 7")
 	s.arrive()
-}
-
-// Nothing can cancel for a killed navigator, so its goal runs on until the next replaces it.
-func killedNavigator(t *testing.T) {
-	s := onLoopback(t)
-	s.driveAWhile()
-	s.navigator.kill()
-	s.startNavigator()
-	s.awaitActive()
-	s.requireResult(`missing: server \S+/navigate_to_pose was lost`)
-
-	s.requireNextGoalWorks()
-	assert.Contains(t, s.controller.output(), "driving 10\nreplaced\ndriving 7")
 }
 
 func packetLoss(t *testing.T) {

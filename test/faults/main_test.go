@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -26,7 +27,7 @@ const (
 func TestMain(m *testing.M) {
 	switch os.Getenv(roleVariable) {
 	case navigatorRole:
-		app.Main(app.Config{Driver: fastdds.Driver{}, NodeSets: []rosaction.NodeSet{nav2.Register, registerPanic}})
+		app.Main(app.Config{Driver: fastdds.Driver{}, NodeSets: []rosaction.NodeSet{nav2.Register, registerBugs}})
 	case robotRole:
 		if err := playRobot(os.Args[1:]); err != nil {
 			fmt.Println(err)
@@ -41,8 +42,32 @@ type panicNode struct{}
 
 func (*panicNode) Tick() (bt.Status, error) { panic("a bug in a user's node") }
 
-func registerPanic(r *bt.Registry, _ *rosaction.Env) error {
-	return bt.RegisterAction(r, "Panic", "Panics.", func(*bt.Node) (*panicNode, error) { return &panicNode{}, nil })
+type panicElsewhere struct{}
+
+func (*panicElsewhere) Tick() (bt.Status, error) {
+	go panic("a bug in a user's goroutine")
+	return bt.Success, nil
+}
+
+// readFile blocks the tick for as long as its file does.
+type readFile struct {
+	File bt.In[string] `port:"file"`
+}
+
+func (n *readFile) Tick() (bt.Status, error) {
+	file, err := n.File.Get()
+	if _, failure := os.ReadFile(file); failure != nil {
+		return bt.Failure, err
+	}
+	return bt.Success, err
+}
+
+func registerBugs(r *bt.Registry, _ *rosaction.Env) error {
+	return errors.Join(
+		bt.RegisterAction(r, "Panic", "Panics.", bt.Zero[panicNode]),
+		bt.RegisterAction(r, "PanicElsewhere", "Panics on another goroutine.", bt.Zero[panicElsewhere]),
+		bt.RegisterAction(r, "ReadFile", "Succeeds once it has read the file.", bt.Zero[readFile]),
+	)
 }
 
 // runTogether runs all the tests at once, since they mostly wait. t.Parallel would run one for each core.

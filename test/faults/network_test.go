@@ -21,11 +21,12 @@ type host struct {
 	t       *testing.T
 	env     []string
 	address string
+	rosHome string
 	work    chan func()
 }
 
 func newHost(t *testing.T, env ...string) *host {
-	h := &host{t: t, env: append(env, "ROS_DISTRO="+testDistro.String()), work: make(chan func())}
+	h := &host{t: t, rosHome: t.TempDir(), env: append(env, "ROS_DISTRO="+testDistro.String()), work: make(chan func())}
 	go func() {
 		runtime.LockOSThread() // for good, so that no other goroutine meets its namespace
 		for f := range h.work {

@@ -41,8 +41,8 @@ type process struct {
 func (h *host) start(role string, env []string, args ...string) *process {
 	t := h.t
 	p := &process{t: t, cmd: exec.Command("/proc/self/exe", args...), ended: make(chan struct{}), news: make(chan struct{}, 1)}
-	p.cmd.Env = slices.Concat(h.env, env, []string{roleVariable + "=" + role, "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")})
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	p.cmd.Env = slices.Concat(h.env, env, []string{roleVariable + "=" + role, "ROS_HOME=" + h.rosHome, "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")})
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}
 	output, err := p.cmd.StdoutPipe()
 	require.NoError(t, err)
 	p.cmd.Stderr = p.cmd.Stdout
@@ -115,6 +115,16 @@ func (p *process) next(wanted *regexp.Regexp) (line string, found bool) {
 		p.passed++
 	}
 	return line, found
+}
+
+// awaitEnd returns once the process has ended, and so has its watchdog, which shares its output.
+func (p *process) awaitEnd() {
+	p.t.Helper()
+	select {
+	case <-p.ended:
+	case <-time.After(patience):
+		require.Fail(p.t, "the process or its watchdog is still there")
+	}
 }
 
 // kill sends SIGKILL, so that the process says no goodbye.

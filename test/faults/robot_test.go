@@ -57,6 +57,7 @@ func playRobot(args []string) error {
 	}
 	fmt.Println("ready")
 	ctx, quit := context.WithCancel(context.Background())
+	r.commands["echo"] = func([]string) { fmt.Println("echo") }
 	go func() {
 		defer quit()
 		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {

@@ -22,6 +22,7 @@ type Loop struct {
 	armings uint64    // counts Timer.ResetAt calls, to keep equal deadlines in order
 	taskAt  time.Time // when the task that is running began; zero outside one
 	depth   int       // callbacks on the stack; Await nests them
+	onTurn  func()
 
 	ready []func() // taken from posted; ready[next:] has not run yet
 	next  int
@@ -68,6 +69,9 @@ func (l *Loop) Post(f func()) {
 	default:
 	}
 }
+
+// OnTurn has f called before each callback, in place of any earlier f. It may be nil.
+func (l *Loop) OnTurn(f func()) { l.onTurn = f }
 
 // Run drives the loop until ctx ends.
 func (l *Loop) Run(ctx context.Context) {
@@ -185,6 +189,9 @@ func (l *Loop) takePosted() {
 func (l *Loop) call(f func()) {
 	l.depth++
 	defer func() { l.depth-- }()
+	if l.onTurn != nil {
+		l.onTurn()
+	}
 	f()
 }
 

@@ -7,7 +7,8 @@ type Presence uint8
 
 // The presences.
 const (
-	Absent   Presence = iota // none of its endpoints is known
+	Unseen   Presence = iota // none of its endpoints has been known yet
+	Absent                   // none is known any more
 	Partial                  // some are, so a restarted server may already be running our goal
 	Unproven                 // all are, but it has yet to answer
 	Ready
@@ -49,7 +50,7 @@ type Server struct {
 // Discovered takes how many of the server's endpoints are known, whenever one
 // comes or goes. It may now be another server, so no earlier proof counts.
 func (s *Server) Discovered(known, all int) Effects {
-	*s = Server{Name: s.Name, GivesFeedback: s.GivesFeedback}
+	*s = Server{Name: s.Name, GivesFeedback: s.GivesFeedback, Presence: min(s.Presence, Absent)}
 	if known == all {
 		s.Presence = Unproven
 		return s.Suspect()

@@ -60,6 +60,11 @@ func (g *Goal) Standing() Standing {
 	}
 }
 
+// Unconfirmed reports whether the goal may be running on a server that is there, for all that the server has said.
+func (g *Goal) Unconfirmed() bool {
+	return g.MayBeRunning() && g.Server.Presence > Absent && !g.Disowned() && (g.Facts&Overdue == 0 || !g.stranded())
+}
+
 // stranded needs a server whose silence means something.
 func (g *Goal) stranded() bool {
 	return g.MayBeStranded() && g.Facts&Cancelling != 0 && (g.Repeatable || g.Server.GivesFeedback)
