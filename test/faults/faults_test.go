@@ -47,7 +47,7 @@ func killedServer(t *testing.T) {
 }
 
 func restartedServer(t *testing.T) {
-	s := onLoopback(t)
+	s := onLoopback(t, stockCancelTimeout)
 	s.driveAWhile()
 	s.controller.kill()
 	s.startController()
