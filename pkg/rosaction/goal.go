@@ -24,6 +24,7 @@ type goal struct {
 	treeCancels         int  // requests of Cancel nodes that have, or may have, hit it
 	listed              bool // in the Ledger
 	announcedEnd        bool
+	resendable          bool
 	result              GoalStage
 }
 
@@ -122,7 +123,7 @@ func (g *goal) stop(stage GoalStage, event goalstate.Event) {
 		g.announce(GoalEvent{Stage: stage})
 		g.owner.holdBackNextGoal()
 		if update := g.holder.current; g.Claim == goalstate.Replaced && update != nil && (g.Facts&waiting.GaveFeedback != 0 || stage == GoalSucceeded) {
-			update.noteRace()
+			update.noteRace(true)
 		}
 	}
 	g.step(event)

@@ -105,7 +105,7 @@ func (h *holder) advance() {
 		if h.hasItsTurn() && h.reached(h.owner.nextGoal) {
 			h.send()
 		}
-	case h.current != nil && h.current.MayBeStranded():
+	case h.current != nil && h.current.mayNeedResending():
 		h.resendIfStranded()
 	}
 }

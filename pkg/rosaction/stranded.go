@@ -33,17 +33,19 @@ func (o *owner) holdBackNextGoal() {
 func (o *owner) noticeEnd() {
 	o.holdBackNextGoal()
 	for _, g := range o.goals {
-		if g.Repeatable {
-			g.noteRace()
-		}
+		g.noteRace(g.Repeatable)
 	}
 }
 
-func (g *goal) noteRace() {
-	if g.Facts |= waiting.Raced; g.awaited() && g.MayBeStranded() {
+// noteRace takes whether it would do no harm to send the request again.
+func (g *goal) noteRace(resendable bool) {
+	g.Facts |= waiting.Raced
+	if g.resendable = g.resendable || resendable; g.awaited() && g.mayNeedResending() {
 		g.holder.resume()
 	}
 }
+
+func (g *goal) mayNeedResending() bool { return g.resendable && g.MayBeStranded() }
 
 // resendIfStranded sends the request again once the current goal has been silent for too long.
 // The limit doubles each time, so that a server that is only slow gets to finish.
