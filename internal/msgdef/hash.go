@@ -32,7 +32,13 @@ func (l *Library) Hashes(in *Interface) (map[string]string, error) {
 
 // Describe returns a loaded interface and every type that it implies, in no order.
 func (l *Library) Describe(in *Interface) (descriptions []Description, err error) {
-	own := impliedTypes(in)
+	own, texts := impliedTypes(in), map[*Message]string{}
+	textOf := func(m *Message) string {
+		if texts[m] == "" {
+			texts[m] = describe(m)
+		}
+		return texts[m]
+	}
 	for name := range own {
 		used := map[string]*Message{}
 		if err := l.collect(own[name], own, used); err != nil {
@@ -42,11 +48,11 @@ func (l *Library) Describe(in *Interface) (descriptions []Description, err error
 		references := make([]string, 0, len(used))
 		for _, key := range slices.Sorted(maps.Keys(used)) {
 			d.Referenced = append(d.Referenced, used[key])
-			references = append(references, describe(used[key]))
+			references = append(references, textOf(used[key]))
 		}
 		// The hash is over this exact text, spaces included.
 		text := fmt.Sprintf(`{"type_description": %s, "referenced_type_descriptions": [%s]}`,
-			describe(own[name]), strings.Join(references, ", "))
+			textOf(own[name]), strings.Join(references, ", "))
 		d.Hash = fmt.Sprintf("RIHS01_%x", sha256.Sum256([]byte(text)))
 		descriptions = append(descriptions, d)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 )
 
 // Direction says which way values pass through a port.
@@ -72,13 +73,26 @@ func PortsOf[T any]() ([]PortInfo, error) {
 	return l.ports, err
 }
 
-// layout is the ports of a struct and where their fields are. Finding it is slow, so it is kept for each type of node.
+// layout is the ports of a struct and where their fields are. Finding it is slow.
 type layout struct {
 	ports  []PortInfo
 	fields [][]int
 }
 
-func layoutOf(pointer reflect.Type) (layout, error) {
+// layouts maps a reflect.Type to its layout. Every registry shares it, since a type never changes.
+var layouts sync.Map
+
+func layoutOf(pointer reflect.Type) (l layout, err error) {
+	if known, ok := layouts.Load(pointer); ok {
+		l = known.(layout)
+	} else if l, err = findLayout(pointer); err == nil {
+		layouts.Store(pointer, l)
+	}
+	l.ports = slices.Clone(l.ports) // manifests edit theirs
+	return l, err
+}
+
+func findLayout(pointer reflect.Type) (layout, error) {
 	var l layout
 	if pointer == nil || pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Struct {
 		return l, fmt.Errorf("%v is not a pointer to a struct", pointer)
