@@ -2,11 +2,9 @@ package watchdog
 
 import (
 	"encoding/binary"
-	"errors"
 	"io"
 	"os"
 	"strings"
-	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -23,35 +21,12 @@ type link struct {
 
 const uidSize = 4
 
-// newLink also returns the lifeline's writing end.
-func newLink() (l link, held *os.File, err error) {
-	file := func(fd int, failure error) *os.File {
-		err = errors.Join(err, failure)
-		return os.NewFile(uintptr(fd), "watchdog")
-	}
-	l.lifeline, held, err = os.Pipe()
-	l.timer = file(unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC))
-	l.ledger = file(unix.MemfdCreate("goals", unix.MFD_CLOEXEC))
-	l.nodes = file(unix.MemfdCreate("nodes", unix.MFD_CLOEXEC))
-	if err == nil {
-		err = l.nodes.Truncate(uidSize)
-	}
-	return l, held, err
-}
-
 func (l link) files() []*os.File { return []*os.File{l.lifeline, l.timer, l.ledger, l.nodes} }
 
 // inheritedLink is the counterpart of files, in the watchdog.
 func inheritedLink() link {
 	extra := func(i uintptr) *os.File { return os.NewFile(3+i, "watchdog") }
 	return link{extra(0), extra(1), extra(2), extra(3)}
-}
-
-// setTimer stops the timer if d is zero. Either way it takes back an expiry.
-func (l link) setTimer(d time.Duration) {
-	spec := unix.ItimerSpec{Value: unix.NsecToTimespec(int64(d))}
-	// A raw call, like the loop's own, since another would wake the runtime's monitor thread.
-	unix.RawSyscall6(unix.SYS_TIMERFD_SETTIME, l.timer.Fd(), 0, uintptr(unsafe.Pointer(&spec)), 0, 0, 0) //nolint:errcheck // the arguments are valid
 }
 
 // A condition is what the watchdog knows of the navigator.
