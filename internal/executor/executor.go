@@ -8,6 +8,7 @@ package executor
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -22,6 +23,9 @@ import (
 
 // ErrNotYet is what Goal.Validate returns to be asked again shortly. The goal bounds that wait itself.
 var ErrNotYet = errors.New("not ready yet")
+
+// ErrQueued is what Goal.Validate returns to be asked again when a goal has ended. Later goals do not take its place.
+var ErrQueued = errors.New("waiting for its turn")
 
 var errPreempted = errors.New("a newer goal took its place")
 
@@ -60,12 +64,13 @@ type Config struct {
 // Goals and cancels can arrive in the middle of a tick, so Submit and NoteCancel only take note. A loop
 // task then validates the waiting goals, and only a goal that is fit to run touches the running one.
 type Executor struct {
-	config  Config
-	runner  *runner.Runner
-	task    *loop.Timer
-	unwatch func()
-	led     *Executor                  // nil unless Lead was called
-	sent    map[rosidl.GoalID]*bt.Node // the live goals of the running tree's nodes
+	config   Config
+	runner   *runner.Runner
+	task     *loop.Timer
+	unwatch  func()
+	services []io.Closer
+	led      *Executor                  // nil unless Lead was called
+	sent     map[rosidl.GoalID]*bt.Node // the live goals of the running tree's nodes
 
 	shutBy   error // why no goal is taken; nil while open
 	waiting  []*entry
@@ -79,10 +84,14 @@ type entry struct {
 	Goal
 	tree     *Tree     // nil until the goal is valid
 	deadline time.Time // for the tree's servers
+	queued   bool
 }
 
 // New returns an Executor that takes goals.
 func New(config Config) *Executor {
+	if config.Log == nil {
+		config.Log = zap.NewNop()
+	}
 	e := &Executor{config: config, sent: map[rosidl.GoalID]*bt.Node{}}
 	e.task = config.Loop.NewTask(e.advance)
 	e.runner = runner.New(runner.Config{Loop: config.Loop, Period: config.Period, Log: config.Log, OnPeriod: func() { e.current.Feedback() }})
@@ -92,13 +101,16 @@ func New(config Config) *Executor {
 	return e
 }
 
-// Close lets go of the Host, which outlives the Executor.
-func (e *Executor) Close() error {
+// Close withdraws the services, and lets go of the Host, which outlives the Executor.
+func (e *Executor) Close() (err error) {
 	e.unwatch()
-	return nil
+	for _, service := range e.services {
+		err = errors.Join(err, service.Close())
+	}
+	return err
 }
 
-// Lead has Shut, Open and WhenIdle apply to another Executor too.
+// Lead has Shut, Open, WhenIdle and a pause apply to another Executor too.
 func (e *Executor) Lead(other *Executor) { e.led = other }
 
 // Watch adds watchers for the runs to come.
@@ -168,7 +180,11 @@ func (e *Executor) abort(reason error) { e.runner.Stop(runner.Aborted, reason) }
 func (e *Executor) advance() {
 	e.waiting = slices.DeleteFunc(e.waiting, e.withdraw)
 	for i := 0; i < len(e.waiting) && !e.stopping(); { // the end of a stopping run calls us again
-		switch next, err := e.waiting[i], e.validate(e.waiting[i]); {
+		next := e.waiting[i]
+		err := e.validate(next)
+		switch next.queued = errors.Is(err, ErrQueued); {
+		case next.queued:
+			i++
 		case errors.Is(err, ErrNotYet):
 			e.task.Reset(pollPeriod)
 			i++
@@ -176,17 +192,23 @@ func (e *Executor) advance() {
 			e.waiting = slices.Delete(e.waiting, i, i+1)
 			reject(next, runner.Aborted, err)
 		default:
-			for _, older := range e.waiting[:i] {
-				reject(older, runner.Preempted, errPreempted)
-			}
-			e.waiting, i = slices.Delete(e.waiting, 0, i), 0
-			e.acceptFirst()
+			e.waiting = slices.Concat(slices.DeleteFunc(e.waiting[:i], overtake), e.waiting[i:])
+			e.accept(next)
+			i = 0
 		}
 	}
 	if done := e.onIdle; done != nil && e.current == nil && e.settling == 0 {
 		e.onIdle = nil
 		done()
 	}
+}
+
+// overtake ends a waiting goal because a later one starts, and reports whether it did.
+func overtake(g *entry) bool {
+	if !g.queued {
+		reject(g, runner.Preempted, errPreempted)
+	}
+	return !g.queued
 }
 
 // withdraw ends a waiting goal that is no longer wanted, and reports whether it did.
@@ -245,14 +267,16 @@ func (e *Executor) checkNotOwn(g Goal) error {
 	return nil
 }
 
-// acceptFirst starts the first waiting goal, or stops another tree to make way for it.
-func (e *Executor) acceptFirst() {
-	next := e.waiting[0]
+// accept starts a waiting goal, or stops another tree to make way for it.
+func (e *Executor) accept(next *entry) {
 	if e.current != nil && e.current.tree != next.tree {
 		e.runner.Stop(runner.Preempted, errPreempted)
 		return
 	}
-	e.waiting = slices.Delete(e.waiting, 0, 1)
+	e.waiting = slices.DeleteFunc(e.waiting, func(g *entry) bool { return g == next })
+	if e.Paused() {
+		e.config.Log.Warn("The robot is paused, so the new goal waits for a call of " + ResumeService)
+	}
 	run := next.Describe()
 	run.Tree = next.tree.Tree
 	old := e.current

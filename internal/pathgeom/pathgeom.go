@@ -114,3 +114,17 @@ func StopShort(poses Poses, distance float64) Poses {
 	end.Orientation = geometry_msgs.Quaternion{Z: sin, W: cos}
 	return short
 }
+
+// onPath is how much further than the nearest pose another may be, and still be where the robot is.
+const onPath = 0.3
+
+// Ahead returns the poses from where the robot is. Of several passes by that place it takes
+// the first, so that a path that loops or crosses itself is driven again rather than skipped.
+func Ahead(poses Poses, robot geometry_msgs.Point) Poses {
+	nearest := math.Inf(1)
+	for i := range poses {
+		nearest = min(nearest, Distance(poses[i].Pose.Position, robot))
+	}
+	first := slices.IndexFunc(poses, func(p geometry_msgs.PoseStamped) bool { return Distance(p.Pose.Position, robot) <= nearest+onPath })
+	return poses[max(first, 0):]
+}

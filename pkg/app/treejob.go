@@ -57,6 +57,11 @@ func (j *treeJob) load() error {
 	if err := j.setEntries(); err != nil {
 		return err
 	}
+	if j.node != nil {
+		if err := j.executor.OfferPause(j.node); err != nil {
+			return err
+		}
+	}
 	host := navigator.Host{Loop: j.loop, Log: j.log, Env: j.env.Env, Node: j.node}
 	factories := slices.Concat([]navigator.WatcherFactory{navigator.TreeLog}, j.app.monitors.forRun(), j.commonWatchers())
 	if j.options.live {

@@ -14,11 +14,11 @@ type countdown struct {
 }
 
 func (c *countdown) start(n *Node, msec uint32) {
-	*c = countdown{started: true, last: n.Now(), left: time.Duration(msec) * time.Millisecond}
+	*c = countdown{started: true, last: n.WorkTime(), left: time.Duration(msec) * time.Millisecond}
 }
 
 func (c *countdown) expired(n *Node) bool {
-	now := n.Now()
+	now := n.WorkTime()
 	if step := now.Sub(c.last); step > 0 && c.left > 0 {
 		c.left -= step
 	}
@@ -64,6 +64,9 @@ func (s *sleep) OnRunning() (Status, error) {
 }
 
 func (*sleep) OnHalted() {}
+
+// OnPause keeps what is left of the wait.
+func (*sleep) OnPause() {}
 
 // delay is Delay: it runs for delay_msec, and at least until the next tick, and then runs its child.
 type delay struct {

@@ -9,7 +9,7 @@ func (s *statefulTicker) tickPreempted() (Status, error) {
 	n, t := s.node, s.node.trace
 	wasRunning := n.status == Running
 	switch {
-	case wasRunning && !t.waiting:
+	case wasRunning && !t.waiting && !n.interrupted:
 		if status, goesOn, err := s.goOn(); goesOn {
 			return status, err
 		}
@@ -23,7 +23,7 @@ func (s *statefulTicker) tickPreempted() (Status, error) {
 		t.waiting, t.stamp, t.unchecked = true, t.base, true
 		return Running, nil
 	}
-	return s.action.OnStart()
+	return s.start()
 }
 
 // goOn ticks a running action. If its work has to be dropped, it stops the action and reports false.

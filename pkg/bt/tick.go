@@ -95,6 +95,7 @@ func (n *Node) halt() {
 	n.tree.halts++
 	err := n.guard(n.interrupt)
 	n.tree.halts--
+	n.interrupted = false
 	if err != nil {
 		n.raise(err) //nolint:errcheck // Tree.Tick or Tree.Halt returns it
 	}
@@ -117,7 +118,7 @@ func (n *Node) interrupt() error {
 		defer func() { t.halting = false }()
 	}
 	switch b := n.behavior; {
-	case t != nil && t.waiting: // it has not started
+	case n.interrupted, t != nil && t.waiting: // it has not started
 	case b.control != nil:
 		b.control.Halt()
 	case b.stateful != nil && n.status == Running:

@@ -41,6 +41,9 @@ type (
 	// Closer is called when the tree is closed or its load fails, to release what the constructor took.
 	// A Close that returns an error, as io.Closer's does, is called too.
 	Closer interface{ Close() }
+	// Pauser is called by [Tree.Pause], whether or not the node is running. A running action is then
+	// not halted: it stops its own work, and takes it up again in the next OnRunning.
+	Pauser interface{ OnPause() }
 	// Repeater marks a [Stateful] that starts again if it is ticked after it has finished. Any other
 	// keeps its result until its parent resets it, which a PipelineSequence does not.
 	Repeater interface{ Repeats() }
@@ -48,7 +51,7 @@ type (
 
 // checkHooks refuses a method that has the name of a hook and another signature, and so would silently never run.
 func checkHooks(node reflect.Type) error {
-	for _, hook := range []reflect.Type{reflect.TypeFor[Initializer](), reflect.TypeFor[Resetter](), reflect.TypeFor[Closer]()} {
+	for _, hook := range []reflect.Type{reflect.TypeFor[Initializer](), reflect.TypeFor[Resetter](), reflect.TypeFor[Closer](), reflect.TypeFor[Pauser]()} {
 		want := hook.Method(0)
 		_, named := node.MethodByName(want.Name)
 		if named && !node.Implements(hook) && (want.Name != "Close" || !node.Implements(reflect.TypeFor[io.Closer]())) {
@@ -96,10 +99,15 @@ func (s *statefulTicker) Tick() (Status, error) {
 	switch t := s.node.trace; {
 	case t != nil && t.base != t.generation:
 		return s.tickPreempted()
-	case s.node.status == Running:
+	case s.node.status == Running && !s.node.interrupted:
 		return s.action.OnRunning()
-	case s.node.status == Idle, !s.node.keepsResult:
-		return s.action.OnStart()
+	case !s.node.status.Completed(), !s.node.keepsResult:
+		return s.start()
 	}
 	return s.node.status, nil // it keeps its result until its parent resets it
+}
+
+func (s *statefulTicker) start() (Status, error) {
+	s.node.interrupted = false
+	return s.action.OnStart()
 }

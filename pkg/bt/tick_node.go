@@ -20,6 +20,7 @@ type Node struct {
 	ticking     bool      // to find the node that panicked
 	hasReason   bool
 	keepsResult bool  // until its parent resets it, if it is ticked again
+	interrupted bool  // by a pause: it is RUNNING, and has to start again
 	failedChild int32 // the UID of the child that last failed in this run
 	uid         int32
 	run         uint64 // the tree's count of runs when this one began

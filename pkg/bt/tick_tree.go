@@ -34,6 +34,9 @@ type Tree struct {
 	shownUID    *uint32
 	ticks, runs uint64 // of the tree, and of all its nodes
 	halts       int    // nodes whose Halt or OnHalted is on the stack
+	paused      bool
+	pausedAt    time.Time
+	pausedFor   time.Duration // in all
 
 	nodes       []*Node
 	dialect     *dialect
@@ -64,6 +67,9 @@ func (t *Tree) Tick() (status Status, err error) {
 		}
 		t.fault = nil
 	}()
+	if t.paused {
+		t.resume()
+	}
 	t.failed, t.loopBudget, t.alarm, t.timing = false, loopBudget, 0, timing{}
 	t.ticks++
 	root := t.Root()
@@ -105,6 +111,11 @@ func (t *Tree) Halt() error {
 			n.raise(err) //nolint:errcheck // returned below
 		}
 	}
+	return t.endHalting()
+}
+
+// endHalting returns the first fault of the halts, if any.
+func (t *Tree) endHalting() error {
 	fault := t.fault
 	t.fault, t.halting = nil, false
 	if fault == nil {

@@ -29,6 +29,12 @@ func (c *configured) addMissions(config Config, missions []served.Action) error 
 		return err
 	}
 	c.executor.Lead(m.executor)
+	m.env.SetPausedAlong(func(server string) bool {
+		return slices.ContainsFunc(c.navigators, func(n *navigator) bool {
+			name, err := c.node.ResolveName(n.action)
+			return err == nil && name == server
+		})
+	})
 	return nil
 }
 

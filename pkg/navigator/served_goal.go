@@ -91,7 +91,7 @@ func (g *servedGoal) Validate(other executor.Goal) (*executor.Tree, error) {
 	case cmp.Or(g.request.tree, g.navigator.defaultTree) == "":
 		return nil, &refusal{causeLoad, errNoTree}
 	case g.action.spec.Queue && (running != nil || g.action.queue[0] != g):
-		return nil, executor.ErrNotYet
+		return nil, executor.ErrQueued
 	}
 	if err := g.checkNotBusy(g.navigator, running); err != nil {
 		return nil, err

@@ -43,6 +43,7 @@ type ActionNode[Goal, Feedback, Result any] struct {
 	link   link[*Client[Goal, Feedback, Result]]
 	goal   Goal
 	handle *Handle[Goal, Feedback, Result] // nil while there is no goal
+	paused *Handle[Goal, Feedback, Result] // the one that a pause gave up, until the goal is sent again
 }
 
 // RegisterAction registers an ActionNode whose ports and hooks come from an H:
@@ -91,6 +92,11 @@ func (a *ActionNode[Goal, Feedback, Result]) OnStart() (bt.Status, error) {
 	} else if err != nil {
 		return a.fail(&Error{Cause: BadGoal, Err: err}), nil
 	}
+	return a.send()
+}
+
+func (a *ActionNode[Goal, Feedback, Result]) send() (bt.Status, error) {
+	a.release()
 	a.handle = a.link.client.Send(&a.goal, GoalOptions{
 		Timeout: a.link.timeout, Stationary: a.spec.Stationary, Repeatable: a.spec.Repeatable, Node: a.node,
 	})
@@ -107,6 +113,9 @@ func (a *ActionNode[Goal, Feedback, Result]) fill() error {
 
 // OnRunning polls for the result.
 func (a *ActionNode[Goal, Feedback, Result]) OnRunning() (bt.Status, error) {
+	if a.paused != nil {
+		return a.resume()
+	}
 	if a.handle == nil {
 		return a.OnStart()
 	}
@@ -152,6 +161,27 @@ func (a *ActionNode[Goal, Feedback, Result]) OnHalted() {
 	callIfSet(a.hooks.OnHalted)
 }
 
+// OnPause gives the goal up, unless it has ended. The next tick sends it again.
+func (a *ActionNode[Goal, Feedback, Result]) OnPause() {
+	handle, along := a.handle, a.link.env.pausedAlong
+	if handle == nil || handle.ended || handle.yielded || along != nil && along(a.link.client.Name()) {
+		return
+	}
+	handle.Feedback() // takes in the last of it
+	a.release()
+	a.paused = handle
+}
+
+func (a *ActionNode[Goal, Feedback, Result]) resume() (bt.Status, error) {
+	if a.node.Outdated() {
+		return bt.Running, nil // until the tree starts it for the new goal
+	}
+	if a.hooks.OnResume != nil {
+		a.hooks.OnResume(a.paused.lastFeedback(), &a.goal)
+	}
+	return a.send()
+}
+
 // Reset runs the Reset hook.
 func (a *ActionNode[Goal, Feedback, Result]) Reset() { callIfSet(a.hooks.Reset) }
 
@@ -165,8 +195,8 @@ func (a *ActionNode[Goal, Feedback, Result]) Close() {
 func (a *ActionNode[Goal, Feedback, Result]) release() {
 	if a.handle != nil {
 		a.handle.Release()
-		a.handle = nil
 	}
+	a.handle, a.paused = nil, nil
 }
 
 func (a *ActionNode[Goal, Feedback, Result]) conclude(outcome Outcome[Result]) bt.Status {

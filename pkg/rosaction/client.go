@@ -85,5 +85,6 @@ func (c *Client[G, F, R]) onFeedback(m *rosidl.FeedbackMessage[F]) {
 	if h, ok := g.holder.codec.(*Handle[G, F, R]); ok && g.Claim == goalstate.Held {
 		// The subscription reuses m, so the handle takes what it holds.
 		h.feedback, h.feedbackIsNew, m.Feedback = m.Feedback, true, c.action.Feedback.New()
+		h.hasFeedback = true
 	}
 }

@@ -33,6 +33,8 @@ type Env struct {
 	interrupt func() bool
 	abortRun  func(reason error)
 
+	pausedAlong func(server string) bool // may be nil
+
 	owners     []*owner
 	controller *waiting.Server // the last that was asked to follow a path, or else the first to answer
 	ledger     Ledger

@@ -39,6 +39,7 @@ type Handle[G, F, R any] struct {
 	result        *R
 	feedback      F
 	feedbackIsNew bool
+	hasFeedback   bool
 }
 
 // Send sends request as soon as the rules allow, and reads it only then. That
@@ -63,6 +64,14 @@ func (h *Handle[G, F, R]) Feedback() *F {
 		return nil
 	}
 	h.feedbackIsNew = false
+	return &h.feedback
+}
+
+// lastFeedback returns the newest feedback, or nil if there was none.
+func (h *Handle[G, F, R]) lastFeedback() *F {
+	if !h.hasFeedback {
+		return nil
+	}
 	return &h.feedback
 }
 

@@ -38,6 +38,9 @@ type ActionHooks[G, F, R any] struct {
 	OnError func(err *Error) bt.Status
 	// OnHalted runs when the tree halts the RUNNING node, after its goal was given up.
 	OnHalted func()
+	// OnResume runs before a goal that a pause gave up is sent again, with its last feedback or nil.
+	// It takes what has been done out of goal.
+	OnResume func(feedback *F, goal *G)
 	LifeHooks
 
 	errorPorts *ErrorPorts // nil if the node has none
@@ -102,6 +105,9 @@ func (h *ActionHooks[G, F, R]) bind(owner any) {
 	}
 	if o, ok := owner.(interface{ OnHalted() }); ok {
 		h.OnHalted = o.OnHalted
+	}
+	if o, ok := owner.(interface{ OnResume(*F, *G) }); ok {
+		h.OnResume = o.OnResume
 	}
 	if o, ok := owner.(interface{ errorPorts() *ErrorPorts }); ok {
 		h.errorPorts = o.errorPorts()

@@ -219,6 +219,13 @@ func (s *ServiceNode[Request, Response]) verdict(call *serviceCall[Request, Resp
 // OnHalted stops waiting. A request cannot be called back.
 func (s *ServiceNode[Request, Response]) OnHalted() { s.release() }
 
+// OnPause keeps a request that was sent, so that it is not made twice. A condition asks anew, since its answer would be old.
+func (s *ServiceNode[Request, Response]) OnPause() {
+	if s.call != nil && (s.call.forget == nil || s.withinTick) {
+		s.release()
+	}
+}
+
 // Repeats makes the node ask again each time it is ticked, as Nav2's do: an old answer is no guard.
 func (s *ServiceNode[Request, Response]) Repeats() {}
 

@@ -17,12 +17,14 @@ type overruns struct {
 	period     time.Duration
 	quietUntil time.Time
 	unreported int
+	count      int
 }
 
 func (o *overruns) note(tree *bt.Tree, began time.Time, took time.Duration) {
 	if took <= o.period {
 		return
 	}
+	o.count++
 	if began.Before(o.quietUntil) {
 		o.unreported++
 		return

@@ -43,6 +43,8 @@ type Runner struct {
 	done func(Outcome) // nil between runs
 	stop *Outcome      // set once a stop was asked for
 
+	paused bool
+
 	due       time.Time     // of the next scheduled tick
 	alarm     time.Time     // when a timed node runs out; zero if none is waiting
 	wakeTicks int           // in this period
@@ -90,6 +92,32 @@ func (r *Runner) Stop(verdict Verdict, reason error) {
 	}
 }
 
+// Pause stops the tree's actions as bt.Tree.Pause does, and holds back the ticks of this run and
+// of later ones until Resume. Stop and OnPeriod work meanwhile. Call it from a loop task.
+func (r *Runner) Pause() {
+	r.paused = true
+	if !r.Running() {
+		return
+	}
+	if fault := r.run.Tree.Pause(); fault != nil && !r.Stopping() {
+		r.stop = new(faulted(fault))
+	}
+	r.schedule()
+}
+
+// Resume undoes Pause.
+func (r *Runner) Resume() {
+	r.paused = false
+	r.woken.Store(true)
+	r.schedule()
+}
+
+// Paused reports whether Pause was called, and Resume has not been since.
+func (r *Runner) Paused() bool { return r.paused }
+
+// Overruns counts the ticks that took longer than the period.
+func (r *Runner) Overruns() int { return r.overruns.count }
+
 // Running reports whether a run is in progress.
 func (r *Runner) Running() bool { return r.done != nil }
 
@@ -115,6 +143,8 @@ func (r *Runner) begin(run Run) {
 func (r *Runner) schedule() {
 	switch {
 	case !r.Running():
+	case r.paused && !r.Stopping():
+		r.task.ResetAt(r.due)
 	case r.Stopping(), r.woken.Load() && r.mayWake():
 		r.task.Reset(0)
 	case !r.alarm.IsZero() && r.alarm.Before(r.due) && r.mayWake():
@@ -134,6 +164,10 @@ func (r *Runner) step() {
 		return
 	}
 	began := r.config.Loop.Now()
+	if r.paused {
+		r.pace(began, 0)
+		return
+	}
 	r.woken.Store(false)
 	status, fault := r.run.Tree.Tick()
 	took := r.config.Loop.Now().Sub(began)

@@ -183,10 +183,15 @@ func (r *reader) world(e *event, values keys) {
 
 func (r *reader) event(s *Scenario, timed yamlnode.Pair) event {
 	e := event{at: r.duration(timed.Key), source: timed.Key}
-	values := r.Known(r.wordOrPairs(timed.Value, "what happens"), append(worldKeys(), "call", "cancel")...)
+	values := r.Known(r.wordOrPairs(timed.Value, "what happens"), append(worldKeys(), "call", "cancel", "pause", "resume")...)
 	r.world(&e, values)
 	if n := values["call"]; n != nil {
 		e.calls = withoutSlashes(r.wordOrPairs(n, "a service of the tree"))
+	}
+	for _, service := range []string{"pause", "resume"} {
+		if n, given := values[service]; given && r.flag(n) {
+			e.calls = append(e.calls, yamlnode.Pair{Name: testedName + "/" + service, Key: timed.Key})
+		}
 	}
 	if n, given := values["cancel"]; given {
 		e.cancel = r.flag(n)

@@ -139,6 +139,9 @@ func newSolo(t *trial) (subject, error) {
 	s.env = rosaction.NewHost(rosaction.HostConfig{Distro: t.Distro, Connect: t.connect, Settings: t.robot.settings})
 	s.executor = executor.New(executor.Config{Loop: t.loop, Host: s.env, Period: t.robot.settings.LoopDuration})
 	s.executor.Watch(t)
+	if err := s.executor.OfferPause(t.tested); err != nil {
+		return s, err
+	}
 	registry, err := t.navigatorConfig().Registry(s.env.Env)
 	if err != nil {
 		return s, err

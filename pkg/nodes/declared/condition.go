@@ -101,6 +101,9 @@ func (c *condition) Init() error {
 
 func (c *condition) Close() { c.env.Unguard(c.node) }
 
+// OnPause has the next tick judge only the latest message: a stop that came and went meanwhile stopped nothing.
+func (c *condition) OnPause() { c.held = nil }
+
 func (c *condition) Tick() (bt.Status, error) {
 	box, err := c.topic.Get()
 	wasHolding := c.polling.Continues(c.node) && c.held == box

@@ -21,7 +21,7 @@ func followPathServer() rosaction.ActionSpec[followGoal, followFeedback, followR
 
 func (c catalog) followPath() error {
 	return registerAction(c, "FollowPath", "Drives along a path, and switches to each new one without stopping.", followPathServer(),
-		func(n *bt.Node) *followPath { return &followPath{node: n} })
+		func(n *bt.Node) *followPath { return &followPath{node: n, env: c.env} })
 }
 
 // followPath updates its goal when a plugin id or the path changes, and for a new navigation goal.
@@ -35,6 +35,7 @@ type followPath struct {
 	rosaction.ErrorPorts
 
 	node    *bt.Node
+	env     *rosaction.Env
 	version uint64 // of the path that was last read
 }
 
