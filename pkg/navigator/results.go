@@ -103,8 +103,10 @@ func (r report) unsettled(d distro.Distro, action string, err error) report {
 }
 
 func joinReasons(first, second string) string {
-	if first == "" || second == "" {
-		return first + second
+	if first == "" {
+		return second
+	} else if strings.HasSuffix(first, second) { // a node may have failed for the same reason
+		return first
 	}
 	return first + "; " + second
 }

@@ -52,22 +52,24 @@ func TestAGoalThatGivesFeedbackIsNotSentAgain(t *testing.T) {
 }
 
 func TestAStrandedGoalHoldsUpOtherServersOnlyOnce(t *testing.T) {
-	f := newFixture(t)
-	server, wheels := f.serve("spin"), f.serve("wheels")
-	server.StopTime = time.Hour
-	f.halt(f.cross(server, `<Retrace/>`))
-	tree := f.Load(`<Turn server_name="wheels"/>`)
+	for _, xml := range []string{`<Retrace/>`, `<Turn/>`} {
+		f := newFixture(t)
+		server, wheels := f.serve("spin"), f.serve("wheels")
+		server.StopTime = time.Hour
+		f.halt(f.cross(server, xml))
+		tree := f.Load(`<Turn server_name="wheels"/>`)
 
-	for range 2 { // halts do not start the wait again
-		require.Equal(t, bt.Running, f.TickFor(tree, 1200*time.Millisecond))
-		f.halt(tree)
+		for range 2 { // halts do not start the wait again
+			require.Equal(t, bt.Running, f.TickFor(tree, 1200*time.Millisecond))
+			f.halt(tree)
+		}
+		require.Equal(t, bt.Failure, f.TickFor(tree, time.Second))
+		require.ErrorContains(t, tree.Decider().Reason(), "/spin")
+		require.Empty(t, wheels.Goals)
+		f.TickFor(tree, 50*time.Millisecond)
+
+		assert.Len(t, wheels.Live(), 1, xml)
 	}
-	require.Equal(t, bt.Failure, f.TickFor(tree, time.Second))
-	require.ErrorContains(t, tree.Decider().Reason(), "/spin")
-	require.Empty(t, wheels.Goals)
-	f.TickFor(tree, 50*time.Millisecond)
-
-	assert.Len(t, wheels.Live(), 1)
 }
 
 // A planner finishes each goal before it looks at the next, so every update crosses its predecessor.

@@ -169,7 +169,7 @@ func (w *world) navigateOnceMore() {
 	w.note("--- one last mission")
 	w.operator.lastErrand = true
 	w.pass(stopTimeout + time.Second) // a goal that never arrived holds up others until it has been denied for that long
-	tree := w.saveTree("last.xml", `<Sequence><ComputePathToPose goal="{goal}" path="{path}"/><FollowPath path="{path}"/></Sequence>`, "")
+	tree := w.saveTree("last.xml", element("Sequence", "", w.unstrand(), `<ComputePathToPose goal="{goal}" path="{path}"/><FollowPath path="{path}"/>`), "")
 	for range attempts {
 		w.operator.send(toPose, tree)
 		w.pass(usualTrip)
@@ -179,6 +179,15 @@ func (w *world) navigateOnceMore() {
 		}
 	}
 	w.violate(Recovers, "the last mission did not succeed")
+}
+
+// unstrand returns a step that clears a declared spin's stranded goal. If that server has never
+// been heard to give feedback, the navigator cannot tell the goal from one that ignores its cancel.
+func (w *world) unstrand() string {
+	if slices.ContainsFunc(w.servers, func(s *server) bool { return s.pending.ours() && s.pending.origin.node.ID() == "MySpin" }) {
+		return "<MySpin/>"
+	}
+	return ""
 }
 
 // activate brings the navigator from any state of rest to the active one.
