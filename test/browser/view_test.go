@@ -120,7 +120,7 @@ func followsTreesAndReconnects(t *testing.T, p *page) {
 }
 
 func scrubsARecording(t *testing.T, p *page) {
-	recording, err := record.ReadFile("../../internal/monitor/record/testdata/version1.jsonl")
+	recording, err := record.ReadFile("../../internal/monitor/record/testdata/version1/failed.jsonl")
 	require.NoError(t, err)
 	p.view.Replay(recording.Run, recording.Events)
 	p.shows("link", "Replay")

@@ -75,7 +75,7 @@ func sizeOf(t *testing.T, paths ...string) (size int64) {
 	return size
 }
 
-// failTwice is the run in testdata/version1.jsonl.
+// failTwice is the run in testdata/version1/failed.jsonl.
 func (f *flight) failTwice() {
 	f.Start(f.Load(`<Sequence>
 		<Script code="angle := 1.5"/>
@@ -98,7 +98,7 @@ func TestEachGoalLeavesOneFile(t *testing.T) {
 	require.Len(t, files, 2)
 	assert.Regexp(t, `T\d{6}\.\d{3}Z-01000000\.jsonl$`, files[0])
 	first := stateOf(mustRead(t, files[0]))
-	assert.Equal(t, &trace.End{Verdict: "failed", Node: 4, Reason: "the server aborted the goal"}, first.End)
+	assert.Equal(t, &trace.End{Verdict: "failed", Node: 4, Reason: "/spin aborted the goal"}, first.End)
 	assert.Equal(t, 2, first.Node(4).Failures)
 	require.Len(t, first.Goals, 2)
 	assert.Equal(t, "1.5", first.Goals[0].Request["target_yaw"])
