@@ -6,6 +6,7 @@
 package executor
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -73,6 +74,7 @@ type Executor struct {
 	sent     map[rosidl.GoalID]*bt.Node // the live goals of the running tree's nodes
 
 	shutBy   error // why no goal is taken; nil while open
+	heldBy   error // why none starts yet
 	waiting  []*entry
 	current  *entry
 	settling int // results held back until the robot has stopped
@@ -83,7 +85,7 @@ type Executor struct {
 type entry struct {
 	Goal
 	tree     *Tree     // nil until the goal is valid
-	deadline time.Time // for the tree's servers
+	deadline time.Time // for a Hold to end, and then for the tree's servers
 	queued   bool
 }
 
@@ -110,7 +112,7 @@ func (e *Executor) Close() (err error) {
 	return err
 }
 
-// Lead has Shut, Open, WhenIdle and a pause apply to another Executor too.
+// Lead has Shut, Open, Hold, WhenIdle and a pause apply to another Executor too.
 func (e *Executor) Lead(other *Executor) { e.led = other }
 
 // Watch adds watchers for the runs to come.
@@ -118,7 +120,7 @@ func (e *Executor) Watch(watchers ...runner.Watcher) { e.runner.Watch(watchers..
 
 // Submit takes a goal, which will get one End and one Answer.
 func (e *Executor) Submit(g Goal) {
-	e.waiting = append(e.waiting, &entry{Goal: g})
+	e.waiting = append(e.waiting, &entry{Goal: g, deadline: e.config.Loop.Now().Add(e.config.ServerWait)})
 	e.task.Reset(0)
 }
 
@@ -152,11 +154,14 @@ func (e *Executor) Shut(reason error) {
 	e.task.Reset(0)
 }
 
-// Open undoes Shut.
-func (e *Executor) Open() {
-	e.shutBy = nil
+// Open undoes Shut and Hold.
+func (e *Executor) Open() { e.Hold(nil) }
+
+// Hold undoes Shut, but starts no goal. Each waits for Open as it would for a server, and is then aborted with reason.
+func (e *Executor) Hold(reason error) {
+	e.shutBy, e.heldBy = nil, reason
 	if e.led != nil {
-		e.led.Open()
+		e.led.Hold(reason)
 	}
 }
 
@@ -230,7 +235,9 @@ func reject(g Goal, verdict runner.Verdict, reason error) {
 }
 
 func (e *Executor) validate(g *entry) error {
-	if err := e.checkNotOwn(g); err != nil {
+	if e.heldBy != nil && e.config.Loop.Now().Before(g.deadline) {
+		return ErrNotYet
+	} else if err := cmp.Or(e.heldBy, e.checkNotOwn(g)); err != nil {
 		return err
 	}
 	tree, err := g.Validate(e.Running())

@@ -59,6 +59,7 @@ type Navigator struct {
 	claim      *claim.Claim    // held from configure to cleanup
 	displaced  error           // why the claim was lost, until the next configure
 	autostart  bool
+	starting   bool // while autostart is on its way to the active state
 	stopping   bool
 }
 
@@ -135,7 +136,9 @@ func (n *Navigator) configure() error {
 	if err != nil {
 		return err
 	}
-	n.configured, err = configure(n.config, params, n.env)
+	if n.configured, err = configure(n.config, params, n.env); err == nil && n.starting {
+		n.configured.executor.Hold(errInactive) // a client that waits for the action sends its goal just now
+	}
 	return err
 }
 

@@ -31,6 +31,7 @@ func (n *Navigator) scheduleAutostart() {
 	n.autostart = true
 	n.config.Node.Loop().NewTask(func() {
 		if !n.stopping && n.lifecycle.State() == lifecycle.Unconfigured { // or else a manager was quicker
+			n.starting = true
 			n.Start(n.continueAutostart)
 		}
 	}).Reset(discoveryTime)
@@ -39,11 +40,15 @@ func (n *Navigator) scheduleAutostart() {
 // continueAutostart activates again for as long as servers are missing: they may take minutes
 // to come up, and no manager will ask twice. Any other failure would only happen again.
 func (n *Navigator) continueAutostart(err error) {
+	n.starting = errors.Is(err, executor.ErrServersMissing) && !n.stopping && n.displaced == nil
 	switch {
-	case err == nil, n.stopping, n.displaced != nil:
-	case errors.Is(err, executor.ErrServersMissing):
+	case n.starting:
 		n.lifecycle.Trigger(lifecycle.Activate, n.continueAutostart)
+	case err == nil, n.stopping, n.displaced != nil:
 	default:
+		if n.configured != nil {
+			n.configured.executor.Shut(errInactive)
+		}
 		n.giveUp(err)
 	}
 }

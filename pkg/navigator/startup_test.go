@@ -9,11 +9,13 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/lifecycle"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/rosgraph_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 // pauseClock gives simulated time one reading, and no more.
@@ -125,4 +127,27 @@ func TestGoalsAreRefusedUntilSimulatedTimeStarts(t *testing.T) {
 		r.arrive()
 		assert.Equal(t, succeeded, goal.status)
 	})
+}
+
+func TestAGoalThatComesDuringAutostartWaitsForIt(t *testing.T) {
+	for _, serverComes := range []bool{true, false} {
+		r := newRig(t, distro.Jazzy, "autostart_node:=true", "default_nav_through_poses_bt_xml:=waits.xml")
+		r.tree("waits.xml", `<Spin server_name="late"/>`)
+		must(navigator.New(r.config))
+		r.loop.RunFor(1100 * ms)
+
+		goal := r.navigate(10, "")
+
+		require.Empty(t, r.Plans)
+		if !serverComes {
+			r.loop.RunFor(2 * time.Second)
+			assert.Equal(t, aborted, goal.status)
+			continue
+		}
+		must(rosaction.NewServer(r.peer, nav2_msgs.SpinAction(), "late",
+			rosaction.ServerConfig[nav2_msgs.SpinGoal, nav2_msgs.SpinFeedback, nav2_msgs.SpinResult]{}))
+		r.loop.RunFor(200 * ms)
+		r.arrive()
+		assert.Equal(t, succeeded, goal.status)
+	}
 }
