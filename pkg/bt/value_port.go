@@ -16,7 +16,7 @@ type input[T any] struct {
 
 // noteRead leaves out a read by a callback, which may run while another node waits within its tick.
 func (in *input[T]) noteRead() {
-	if in.slot.stamp != 0 && in.node.ticking {
+	if in.node.ticking {
 		in.slot.noteRead()
 	}
 }
@@ -28,7 +28,9 @@ func (p In[T]) Get() (T, error) {
 		var zero T
 		return zero, ErrUnset
 	}
-	p.in.noteRead()
+	if p.in.slot.stamp != 0 { // most keys have none, and this spares them a call
+		p.in.noteRead()
+	}
 	return p.in.get()
 }
 
