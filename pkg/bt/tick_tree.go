@@ -48,6 +48,7 @@ type Tree struct {
 	shared      []*entry      // the entries of the root blackboard that it holds on to
 	subtrees    []snapshot    // their blackboards, as loaded
 	blackboards []*Blackboard // the root and those of the subtrees
+	steadiness  *steadiness   // nil unless it is tracked
 	provenance  *provenance   // nil until it serves a goal
 }
 
@@ -72,6 +73,7 @@ func (t *Tree) Tick() (status Status, err error) {
 	}
 	t.failed, t.loopBudget, t.alarm, t.timing = false, loopBudget, 0, timing{}
 	t.ticks++
+	t.steadiness.beginTick()
 	root := t.Root()
 	if status, err = root.Tick(); status.Completed() {
 		t.failed = status == Failure

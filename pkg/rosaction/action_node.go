@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -26,6 +27,8 @@ type ActionSpec[G, F, R any] struct {
 	// CancelEndsRun says that another client's cancel ends the run, as it does for a node
 	// that moves the robot and has no OnCancelled hook. The hook then sees only the tree's own cancels.
 	CancelEndsRun bool
+	// Steady says that OnWaitForResult acts only on new feedback or a changed input, as bt.Steady has it.
+	Steady bool
 }
 
 // Action returns the ActionSpec of an action that may move the robot. It spares naming the three types.
@@ -180,6 +183,14 @@ func (a *ActionNode[Goal, Feedback, Result]) resume() (bt.Status, error) {
 		a.hooks.OnResume(a.paused.lastFeedback(), &a.goal)
 	}
 	return a.send()
+}
+
+// SteadyFor implements bt.Steady.
+func (a *ActionNode[Goal, Feedback, Result]) SteadyFor() time.Duration {
+	if a.handle != nil && (a.spec.Steady || a.hooks.OnWaitForResult == nil) {
+		return bt.Indefinitely
+	}
+	return 0
 }
 
 // Reset runs the Reset hook.

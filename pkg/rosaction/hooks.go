@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -176,17 +177,24 @@ func checkMethods(hooks, owner reflect.Value) (err error) {
 	return err
 }
 
+// checked holds the types that have passed checkMethods, since that is slow and every scenario makes a registry.
+var checked sync.Map
+
 // fromStruct describes a node that is written as a struct: its ports, and a way to make its hooks.
 func fromStruct[Hooks, H any, Set hookSet[Hooks]](construct func(*bt.Node) (H, error)) ([]bt.PortInfo, func(*bt.Node) (Hooks, error), error) {
 	ports, err := bt.PortsOf[H]()
 	if err != nil {
 		return nil, nil, err
 	}
-	sample := reflect.New(reflect.TypeFor[H]().Elem()).Interface()
-	var bound Hooks
-	Set(&bound).bind(sample)
-	if err := checkMethods(reflect.ValueOf(bound), reflect.ValueOf(sample)); err != nil {
-		return nil, nil, err
+	types := reflect.TypeFor[func(H) Hooks]()
+	if _, passed := checked.Load(types); !passed {
+		sample := reflect.New(reflect.TypeFor[H]().Elem()).Interface()
+		var bound Hooks
+		Set(&bound).bind(sample)
+		if err := checkMethods(reflect.ValueOf(bound), reflect.ValueOf(sample)); err != nil {
+			return nil, nil, err
+		}
+		checked.Store(types, true)
 	}
 	return ports, func(n *bt.Node) (hooks Hooks, err error) {
 		owner, err := construct(n)

@@ -229,6 +229,14 @@ func (s *ServiceNode[Request, Response]) OnPause() {
 // Repeats makes the node ask again each time it is ticked, as Nav2's do: an old answer is no guard.
 func (s *ServiceNode[Request, Response]) Repeats() {}
 
+// SteadyFor implements bt.Steady.
+func (s *ServiceNode[Request, Response]) SteadyFor() time.Duration {
+	if s.call == nil {
+		return 0
+	}
+	return s.call.deadline.Sub(s.now())
+}
+
 // Reset runs the Reset hook.
 func (s *ServiceNode[Request, Response]) Reset() {
 	s.release()

@@ -49,6 +49,7 @@ type Runner struct {
 	alarm     time.Time     // when a timed node runs out; zero if none is waiting
 	wakeTicks int           // in this period
 	wakeTime  time.Duration // that those took
+	rest      rest
 }
 
 // New returns a Runner with no run, which costs nothing until Start.
@@ -57,7 +58,7 @@ func New(config Config) *Runner {
 		config.Log = zap.NewNop()
 	}
 	r := &Runner{config: config, overruns: overruns{log: config.Log, period: config.Period}}
-	r.task = config.Loop.NewTask(r.step)
+	r.task = config.Loop.NewTask(r.step).Background()
 	r.onWake = r.schedule
 	return r
 }
@@ -168,8 +169,13 @@ func (r *Runner) step() {
 		r.pace(began, 0)
 		return
 	}
+	if r.rests(began) {
+		return
+	}
 	r.woken.Store(false)
+	activity := r.config.Loop.Activity()
 	status, fault := r.run.Tree.Tick()
+	r.noteTick(activity)
 	took := r.config.Loop.Now().Sub(began)
 	r.overruns.note(r.run.Tree, began, took)
 	for _, w := range r.watchers {

@@ -50,7 +50,7 @@ func (c Config) Parse(file string, text []byte) ([]*Scenario, error) {
 
 func (c Config) read(r *reader, document *yaml.Node) ([]*Scenario, error) {
 	top := r.Known(r.Pairs(document, "a tree and its scenarios"), append(setUpKeys(), "scenarios")...)
-	shared := Scenario{config: c, nodeFiles: c.NodeFiles, timeout: defaultTimeout, events: []event{{}}}
+	shared := Scenario{config: c, typeCache: &typeCache{}, nodeFiles: c.NodeFiles, timeout: defaultTimeout, events: []event{{}}}
 	r.setUp(&shared, top)
 	sharedDistros := r.distros(top["distro"], []distro.Distro{c.defaultDistro()})
 

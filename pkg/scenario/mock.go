@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -182,4 +183,11 @@ func (m *mock) Halt() {
 func (m *mock) end(outcome string) {
 	m.history.end(m.call, outcome)
 	m.call = nil
+}
+
+func (m *mock) SteadyFor() time.Duration {
+	if m.call == nil {
+		return 0 // each start counts
+	}
+	return bt.Indefinitely
 }

@@ -3,14 +3,12 @@ package scenario
 import (
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
-	"github.com/bt-navigator/bt_navigator/msgs/tf2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
@@ -21,7 +19,6 @@ const (
 	robotPeriod = 50 * time.Millisecond // between two steps, transforms and odometry messages
 	cruiseSpeed = 0.5                   // m/s
 	rounding    = 1e-9                  // metres; without it, arrival is sometimes a step late
-	odomFrame   = "odom"
 )
 
 // A pose is in the global frame.
@@ -34,7 +31,11 @@ func poseOf(p geometry_msgs.PoseStamped) pose {
 func posesOf(stamped []geometry_msgs.PoseStamped) []pose {
 	poses := make([]pose, len(stamped))
 	for i := range stamped {
-		poses[i] = poseOf(stamped[i])
+		if p := &stamped[i].Pose; i > 0 && p.Orientation == stamped[i-1].Pose.Orientation {
+			poses[i] = pose{p.Position.X, p.Position.Y, poses[i-1].yaw}
+		} else {
+			poses[i] = poseOf(stamped[i])
+		}
 	}
 	return poses
 }
@@ -61,8 +62,8 @@ type robot struct {
 	node     *ros.Node
 	settings rosaction.Settings
 	timer    *loop.Timer
-	tf       *ros.Publisher[tf2_msgs.TFMessage]
-	odometry *ros.Publisher[nav_msgs.Odometry]
+	sensors  [2]sensor
+	readings []reading
 	report   func(error)
 	course   *course // nil while it stands
 }
@@ -74,16 +75,10 @@ type course struct {
 	onArrival func()
 }
 
-func newRobot(node *ros.Node, settings rosaction.Settings, report func(error)) (r *robot, err error) {
-	r = &robot{node: node, settings: settings, report: report}
-	if r.tf, err = ros.NewPublisher(node, tf2_msgs.TFMessageType(), "/tf", ros.QoS{Depth: 1}); err != nil {
-		return nil, err
-	}
-	if r.odometry, err = ros.NewPublisher(node, nav_msgs.OdometryType(), settings.OdomTopic, ros.QoS{Depth: 1}); err != nil {
-		return nil, err
-	}
-	r.timer = node.Loop().NewTimer(r.step)
-	return r, nil
+func newRobot(node *ros.Node, settings rosaction.Settings, report func(error)) (*robot, error) {
+	r := &robot{node: node, settings: settings, report: report}
+	r.timer = node.Loop().NewTimer(r.step).Background()
+	return r, r.openSensors()
 }
 
 func (r *robot) header() std_msgs.Header {
@@ -104,15 +99,15 @@ func (r *robot) place(at pose) {
 	if r.course != nil {
 		r.course.poses = r.fromNearest(r.course.poses)
 	}
-	r.publish(0)
+	r.sense(0)
 }
 
 // fromNearest drops the poses of a path up to the one nearest to the robot, but never the last.
 func (r *robot) fromNearest(path []pose) []pose {
-	nearest := 0
+	nearest, least := 0, math.Inf(1)
 	for i, p := range path {
-		if r.distance(p) < r.distance(path[nearest]) {
-			nearest = i
+		if squared := (p.x-r.x)*(p.x-r.x) + (p.y-r.y)*(p.y-r.y); squared < least {
+			nearest, least = i, squared
 		}
 	}
 	return path[max(0, min(nearest+1, len(path)-1)):]
@@ -130,7 +125,7 @@ func (r *robot) lengthOf(poses []pose) (length float64) {
 func (r *robot) step() {
 	c := r.course
 	if c == nil {
-		r.publish(0)
+		r.sense(0)
 		return
 	}
 	reach := c.speed * robotPeriod.Seconds()
@@ -141,30 +136,9 @@ func (r *robot) step() {
 	if len(c.poses) > 0 {
 		r.pose = r.toward(c.poses[0], reach/r.distance(c.poses[0]))
 	}
-	r.publish(c.speed)
+	r.sense(c.speed)
 	if len(c.poses) == 0 {
 		r.course = nil
 		c.onArrival()
 	}
-}
-
-func (r *robot) publish(speed float64) {
-	r.timer.Reset(robotPeriod)
-	global := r.header()
-	odom := std_msgs.Header{Stamp: global.Stamp, FrameID: odomFrame}
-	at := r.stamped(odom).Pose
-	transforms := []geometry_msgs.TransformStamped{
-		{Header: global, ChildFrameID: odomFrame, Transform: geometry_msgs.Transform{Rotation: geometry_msgs.Quaternion{W: 1}}},
-		{Header: odom, ChildFrameID: r.settings.RobotBaseFrame, Transform: geometry_msgs.Transform{
-			Translation: geometry_msgs.Vector3(at.Position), Rotation: at.Orientation,
-		}},
-	}
-	if global.FrameID == odomFrame {
-		transforms = slices.Delete(transforms, 0, 1)
-	}
-	r.report(r.tf.Publish(&tf2_msgs.TFMessage{Transforms: transforms}))
-
-	odometry := nav_msgs.Odometry{Header: odom, ChildFrameID: r.settings.RobotBaseFrame}
-	odometry.Pose.Pose, odometry.Twist.Twist.Linear.X = at, speed
-	r.report(r.odometry.Publish(&odometry))
 }

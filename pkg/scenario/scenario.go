@@ -46,6 +46,8 @@ type Config struct {
 	ShowSent bool
 	// Getenv gives ROS_DISTRO and AMENT_PREFIX_PATH. If it is nil, neither is set.
 	Getenv func(name string) string
+
+	everyTick bool // for the test that leaving ticks out changes nothing
 }
 
 // A Message is a ROS message whose type is known only at run time.
@@ -67,6 +69,7 @@ type Scenario struct {
 	Tree string
 
 	config     Config
+	typeCache  *typeCache
 	treeID     string
 	nodeFiles  []string
 	interfaces []string

@@ -319,3 +319,11 @@ func BenchmarkTenMinutes(b *testing.B) {
 		require.GreaterOrEqual(b, result.RobotTime, 10*time.Minute)
 	}
 }
+
+// BenchmarkShortDrive is mostly the cost of setting a run up, which explore pays thousands of times.
+func BenchmarkShortDrive(b *testing.B) {
+	s := run(b, "goal: [5, 0], expect: success", "").Scenario
+	for b.Loop() {
+		require.NoError(b, s.Run().Err())
+	}
+}

@@ -131,8 +131,11 @@ func (r *robot) plan(useStart bool, start geometry_msgs.PoseStamped, goals ...ge
 	path := nav_msgs.Path{Header: r.header()}
 	for _, to := range posesOf(goals) {
 		steps := min(math.Ceil(from.distance(to)/pathSpacing), maxLegPoses)
+		next := from.toward(to, 0).stamped(path.Header)
+		path.Poses = slices.Grow(path.Poses, int(steps)+1)
 		for step := 0.0; step < steps; step++ {
-			path.Poses = append(path.Poses, from.toward(to, step/steps).stamped(path.Header))
+			next.Pose.Position.X, next.Pose.Position.Y = from.x+(to.x-from.x)*(step/steps), from.y+(to.y-from.y)*(step/steps)
+			path.Poses = append(path.Poses, next)
 		}
 		from = to
 	}

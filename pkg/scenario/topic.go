@@ -31,6 +31,13 @@ type input struct {
 	message   dynamic.Value
 }
 
+// speaksOn reports whether the scenario gives a topic any message.
+func (s *Scenario) speaksOn(topic string) bool {
+	return slices.ContainsFunc(s.events, func(e event) bool {
+		return slices.ContainsFunc(slices.Concat(e.topics, e.publish), func(p yamlnode.Pair) bool { return p.Name == topic })
+	})
+}
+
 // feed makes the publisher for a subscription, unless it is there or the scenario has nothing for it.
 func (w *world) feed(name, typeName string) (err error) {
 	if in, known := w.inputs[name]; known {

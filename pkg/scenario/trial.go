@@ -13,7 +13,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
@@ -64,9 +63,7 @@ func (s *Scenario) Run() *Result {
 }
 
 func newTrial(s *Scenario) (*trial, error) {
-	types, err := dynamic.NewLibrary(dynamic.Config{
-		Distro: s.Distro, Folders: slices.Concat(s.interfaces, declared.Interfaces(s.nodeFiles...)), Getenv: s.config.Getenv,
-	})
+	types, err := s.typeCache.library(s)
 	if err != nil {
 		return nil, err
 	}
@@ -256,6 +253,9 @@ func (t *trial) RunStarted(run runner.Run) {
 	t.tree, t.keys = run.Tree, run.Tree.KnownKeys()
 	t.threaded = slices.DeleteFunc(slices.Clone(t.tree.Nodes()), func(n *bt.Node) bool { return !n.Threaded() })
 	t.tree.Observe(func(n *bt.Node, _, _ bt.Status) { t.reached[n] = true })
+	if !t.config.everyTick {
+		t.tree.TrackSteadiness()
+	}
 	t.write(t.unwritten)
 	t.unwritten = nil
 }

@@ -5,9 +5,11 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/inproc"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
@@ -105,6 +107,11 @@ func (t tap) Serve(service ros.Service, onRequest func([]byte, func([]byte) erro
 }
 
 func (t tap) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage func([]byte)) (ros.RawSubscription, error) {
+	if w := t.world; delivery == ros.Batched && w.robot != nil && !w.speaksOn(relative(topic.Name)) {
+		if subscription := w.robot.onDemand(topic.Name, onMessage); subscription != nil {
+			return subscription, w.feed(relative(topic.Name), topic.Type.Name)
+		}
+	}
 	subscription, err := t.Transport.Subscribe(topic, delivery, onMessage)
 	if !strings.Contains(topic.Name, actionInfix) {
 		t.world.report(t.world.feed(relative(topic.Name), topic.Type.Name))
@@ -123,4 +130,22 @@ func (t tap) Advertise(topic ros.Topic) (ros.RawPublisher, error) {
 func (w *world) missingType(name string, err error) error {
 	w.problems.Problems.Errorf(w.Pos, `cannot play %s: %v; list the folder of its package under "interfaces"`, name, err)
 	return w.problems.err()
+}
+
+// A typeCache lets the runs of a file's scenarios share their message types, which take longer to make than a run.
+type typeCache struct{ libraries sync.Map }
+
+func (c *typeCache) library(s *Scenario) (*dynamic.Library, error) {
+	key := fmt.Sprintf("%v %q %q", s.Distro, s.interfaces, s.nodeFiles)
+	library, known := c.libraries.Load(key)
+	if !known {
+		made, err := dynamic.NewLibrary(dynamic.Config{
+			Distro: s.Distro, Folders: slices.Concat(s.interfaces, declared.Interfaces(s.nodeFiles...)), Getenv: s.config.Getenv,
+		})
+		if err != nil {
+			return nil, err
+		}
+		library, _ = c.libraries.LoadOrStore(key, made)
+	}
+	return library.(*dynamic.Library), nil
 }

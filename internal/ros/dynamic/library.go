@@ -9,6 +9,7 @@ package dynamic
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/bt-navigator/bt_navigator/internal/msgdef"
 	"github.com/bt-navigator/bt_navigator/internal/shipped"
@@ -28,13 +29,14 @@ type Config struct {
 	Getenv func(string) string
 }
 
-// Library makes the types of one distribution. It is not safe for concurrent
-// use, but the descriptors that it returns are.
+// Library makes the types of one distribution. It is safe for concurrent use.
 type Library struct {
 	distro      distro.Distro
 	definitions *msgdef.Library
 	shipped     *shipped.Source
 	messages    map[msgdef.Name]*Type
+	loaded      map[msgdef.Name]*loaded
+	mu          sync.Mutex
 }
 
 // NewLibrary returns a library. It reads a definition when it is first asked for.
@@ -50,7 +52,7 @@ func NewLibrary(c Config) (*Library, error) {
 		}
 		folders = append(folders, folder)
 	}
-	l := &Library{distro: c.Distro, shipped: shipped.For(c.Distro), messages: map[msgdef.Name]*Type{}}
+	l := &Library{distro: c.Distro, shipped: shipped.For(c.Distro), messages: map[msgdef.Name]*Type{}, loaded: map[msgdef.Name]*loaded{}}
 	others := []msgdef.Source{l.shipped, scalars{}}
 	if c.Getenv != nil {
 		installed := msgdef.Installed(c.Getenv("AMENT_PREFIX_PATH"))
@@ -120,6 +122,11 @@ func (l *Library) load(text string, kind msgdef.Kind) (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if in := l.loaded[name]; in != nil {
+		return in, nil
+	}
 	definition, err := l.definitions.Load(name)
 	if err != nil {
 		return nil, err
@@ -133,6 +140,7 @@ func (l *Library) load(text string, kind msgdef.Kind) (*loaded, error) {
 	for part, message := range definition.Parts {
 		in.parts = append(in.parts, l.messageType(message, name, part))
 	}
+	l.loaded[name] = in
 	return in, nil
 }
 

@@ -33,7 +33,7 @@ func readAction(e *entry) registration {
 	}
 	spec := rosaction.ActionSpec[dynamic.Value, dynamic.Value, dynamic.Value]{
 		ID: e.id, Help: e.help("Runs the action " + typ.Name + "."), Type: typ, Server: e.endpoint,
-		Stationary: !e.flag(e.values["moves_robot"], true), CancelEndsRun: a.onCancel == bt.Idle,
+		Stationary: !e.flag(e.values["moves_robot"], true), CancelEndsRun: a.onCancel == bt.Idle, Steady: true,
 	}
 	return func(r *bt.Registry, env *rosaction.Env) error {
 		return rosaction.RegisterActionHooks(r, env, spec, e.ports, a.hooks, bt.Requiring(e.required...))

@@ -137,3 +137,17 @@ func (c *condition) Tick() (bt.Status, error) {
 	c.held, c.seen = box, box.count
 	return bt.Success, nil
 }
+
+// SteadyFor lasts until the wait for a first message is over, or the latest is stale.
+func (c *condition) SteadyFor() time.Duration {
+	box, err := c.topic.Get()
+	switch {
+	case err != nil:
+		return 0
+	case box.count == 0 && box.opened.within(c.wait):
+		return c.wait - box.opened.node.Loop().Now().Sub(box.opened.at)
+	case box.count == 0 || c.maxAge == 0 || box.age(box.at(box.count-1)) > c.maxAge:
+		return bt.Indefinitely
+	}
+	return c.maxAge - box.age(box.at(box.count-1))
+}

@@ -10,12 +10,12 @@ import (
 
 // moving describes the server of an action that moves the robot.
 func moving[G, F, R any](action rosidl.Action[G, F, R], server string) rosaction.ActionSpec[G, F, R] {
-	return rosaction.ActionSpec[G, F, R]{Type: action, Server: server, Repeatable: true, CancelEndsRun: true}
+	return rosaction.ActionSpec[G, F, R]{Type: action, Server: server, Repeatable: true, CancelEndsRun: true, Steady: true}
 }
 
 // stationary describes the server of an action that need not wait for the robot to stop.
 func stationary[G, F, R any](action rosidl.Action[G, F, R], server string) rosaction.ActionSpec[G, F, R] {
-	return rosaction.ActionSpec[G, F, R]{Type: action, Server: server, Stationary: true, Repeatable: true}
+	return rosaction.ActionSpec[G, F, R]{Type: action, Server: server, Stationary: true, Repeatable: true, Steady: true}
 }
 
 func registerAction[G, F, R, H any](c catalog, id, help string, spec rosaction.ActionSpec[G, F, R], construct func(*bt.Node) *H) error {

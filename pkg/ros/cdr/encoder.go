@@ -81,13 +81,14 @@ func (e *Encoder) Uint16(v uint16) {
 // Uint32 writes a uint32.
 func (e *Encoder) Uint32(v uint32) {
 	e.align(4)
-	e.buf = binary.LittleEndian.AppendUint32(e.buf, v)
+	e.buf = append(e.buf, byte(v), byte(v>>8), byte(v>>16), byte(v>>24))
 }
 
 // Uint64 writes a uint64.
 func (e *Encoder) Uint64(v uint64) {
 	e.align(8)
-	e.buf = binary.LittleEndian.AppendUint64(e.buf, v)
+	// Appending in place, unlike binary.AppendUint64, stores no pointer, and so never waits for the collector.
+	e.buf = append(e.buf, byte(v), byte(v>>8), byte(v>>16), byte(v>>24), byte(v>>32), byte(v>>40), byte(v>>48), byte(v>>56))
 }
 
 // Int8 writes an int8.
@@ -121,7 +122,8 @@ func (e *Encoder) Length(n, bound int) {
 func (e *Encoder) String(v string, bound int) {
 	e.checkBound("string", len(v), bound)
 	e.Uint32(uint32(len(v) + 1))
-	e.buf = append(append(e.buf, v...), 0)
+	e.buf = append(e.buf, v...)
+	e.buf = append(e.buf, 0)
 }
 
 // WString writes a wstring of at most bound UTF-16 units. ROS 2 gives each

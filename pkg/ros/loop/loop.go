@@ -15,14 +15,15 @@ import (
 
 // A Loop runs posted functions, timers and tasks, one at a time.
 type Loop struct {
-	clock   clock
-	poller  poller // nil unless there are Bells
-	timers  queue
-	tasks   queue
-	armings uint64    // counts Timer.ResetAt calls, to keep equal deadlines in order
-	taskAt  time.Time // when the task that is running began; zero outside one
-	depth   int       // callbacks on the stack; Await nests them
-	onTurn  func()
+	clock    clock
+	poller   poller // nil unless there are Bells
+	timers   queue
+	tasks    queue
+	armings  uint64    // counts Timer.ResetAt calls, to keep equal deadlines in order
+	taskAt   time.Time // when the task that is running began; zero outside one
+	depth    int       // callbacks on the stack; Await nests them
+	activity uint64
+	onTurn   func()
 
 	ready []func() // taken from posted; ready[next:] has not run yet
 	next  int
@@ -100,6 +101,20 @@ func (l *Loop) TaskTime() time.Duration {
 	return l.Now().Sub(l.taskAt)
 }
 
+// Activity counts the callbacks that have run, other than those of background timers.
+func (l *Loop) Activity() uint64 { return l.activity }
+
+// NextDue returns when the next callback will run, as far as is known now.
+func (l *Loop) NextDue() (at time.Time, pending bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.next < len(l.ready) || len(l.posted) > 0 {
+		return l.Now(), true
+	}
+	at = earliest(l.timers.deadline(), l.tasks.deadline())
+	return at, !at.IsZero()
+}
+
 // run is Await with a deadline, of which the zero Time means none.
 func (l *Loop) run(deadline time.Time, done func() bool) bool {
 	for !done() {
@@ -147,13 +162,14 @@ func (l *Loop) dispatch(now time.Time, done func() bool) (ran bool) {
 		f := l.ready[l.next]
 		l.ready[l.next] = nil
 		l.next++
+		l.activity++
 		l.call(f)
 		if ran = true; done() {
 			return true
 		}
 	}
 	if t := l.timers.popDue(now); t != nil {
-		l.call(t.callback)
+		l.fire(t)
 		if ran = true; done() {
 			return true
 		}
@@ -164,7 +180,7 @@ func (l *Loop) dispatch(now time.Time, done func() bool) (ran bool) {
 	if t := l.tasks.popDue(now); t != nil {
 		l.taskAt = l.Now()
 		defer func() { l.taskAt = time.Time{} }()
-		l.call(t.callback)
+		l.fire(t)
 		return true
 	}
 	return ran
@@ -184,6 +200,13 @@ func (l *Loop) takePosted() {
 	if l.poller != nil {
 		l.ready = l.poller.rung(l.ready)
 	}
+}
+
+func (l *Loop) fire(t *Timer) {
+	if !t.background {
+		l.activity++
+	}
+	l.call(t.callback)
 }
 
 func (l *Loop) call(f func()) {

@@ -14,6 +14,8 @@ type Timer struct {
 	at       time.Time
 	order    uint64
 	index    int // in queue, or disarmed
+
+	background bool
 }
 
 const disarmed = -1
@@ -28,6 +30,13 @@ func (l *Loop) NewTimer(callback func()) *Timer {
 // tick may be awaiting a reply when a message or an ordinary timer comes in.
 func (l *Loop) NewTask(callback func()) *Timer {
 	return &Timer{loop: l, queue: &l.tasks, callback: callback, index: disarmed}
+}
+
+// Background keeps the timer out of the loop's Activity, and returns it.
+// It is for one whose callback affects others only through what it posts or arms.
+func (t *Timer) Background() *Timer {
+	t.background = true
+	return t
 }
 
 // After returns a Timer armed to run callback in d.
