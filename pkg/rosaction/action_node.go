@@ -103,7 +103,15 @@ func (a *ActionNode[Goal, Feedback, Result]) send() (bt.Status, error) {
 	a.handle = a.link.client.Send(&a.goal, GoalOptions{
 		Timeout: a.link.timeout, Stationary: a.spec.Stationary, Repeatable: a.spec.Repeatable, Node: a.node,
 	})
+	if a.cancelEndsRun() {
+		a.handle.onYield = a.abortRun
+	}
 	return bt.Running, nil
+}
+
+// abortRun does not await the cancelled goal's result, since the tree could halt this node meanwhile and drive on.
+func (a *ActionNode[Goal, Feedback, Result]) abortRun() {
+	a.link.env.abortRun(fmt.Errorf("another client cancelled the goal that %s (%s) sent to %s", a.node.ID(), a.node.Pos(), a.link.client.Name()))
 }
 
 func (a *ActionNode[Goal, Feedback, Result]) fill() error {
@@ -213,8 +221,7 @@ func (a *ActionNode[Goal, Feedback, Result]) release() {
 func (a *ActionNode[Goal, Feedback, Result]) conclude(outcome Outcome[Result]) bt.Status {
 	switch {
 	case outcome.ByOtherClient && a.cancelEndsRun():
-		a.link.env.abortRun(fmt.Errorf("another client cancelled the goal that %s (%s) sent to %s", a.node.ID(), a.node.Pos(), a.link.client.Name()))
-		return bt.Running
+		return bt.Running // the run is ending
 	case a.node.Outdated():
 		return bt.Failure // the tree drops it, and no hook may act on it
 	case outcome.Err != nil:

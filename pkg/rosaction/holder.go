@@ -37,6 +37,7 @@ type holder struct {
 
 	ended   bool
 	yielded bool      // another client has cancelled one of the goals
+	onYield func()    // may be nil
 	stage   GoalStage // of the result, if it ended with one
 	err     *Error
 }
@@ -65,10 +66,14 @@ func (h *holder) Release() {
 
 // halt is Release for a node that will not report an Outcome, so the next goal takes over its wait.
 func (h *holder) halt() {
-	if h.wait.Reason != waiting.None {
-		h.owner.halted = h.wait.Paused(h.owner.loop.Now())
-	}
+	h.handOverWait()
 	h.Release()
+}
+
+func (h *holder) handOverWait() {
+	if h.wait.Reason != waiting.None {
+		h.owner.halted, h.wait = h.wait.Paused(h.owner.loop.Now()), waiting.Wait{}
+	}
 }
 
 // giveUpGoals goes newest first: while a goal is pending, Nav2 reads only that one's cancel flag.
@@ -91,7 +96,10 @@ func (h *holder) resume() { h.task.Reset(0) }
 
 // advance does whatever is due, and arms the task for whatever is not yet.
 func (h *holder) advance() {
-	h.queued = h.queued && !h.wouldStartOutdated()
+	if h.queued && h.wouldStartOutdated() {
+		h.queued = false
+		h.handOverWait()
+	}
 	switch {
 	case h.current != nil && h.current.Phase == goalstate.Sent:
 		if h.reached(h.current.sentAt.Add(h.options.Timeout)) {
@@ -201,6 +209,7 @@ func (h *holder) hear(g *goal, effects goalstate.Effects) {
 // since Nav2 reads only the newest goal's cancel flag, so none is sent or left running.
 func (h *holder) yieldToOtherClient(cancelled *goal) {
 	h.yielded, h.queued = true, false
+	callIfSet(h.onYield)
 	if cancelled != h.current || cancelled.MayBeStranded() && cancelled.result == "" {
 		h.end() // no result of its is worth waiting for
 	}

@@ -107,3 +107,16 @@ func TestAResultOutrunsAnUnsentUpdateButNotARedirect(t *testing.T) {
 		assert.Equal(t, redirect, len(server.Live()) == 1)
 	}
 }
+
+func TestAnotherClientsCancelEndsTheRunWhileTheRobotStillBrakes(t *testing.T) {
+	f := newFixture(t)
+	server := f.serve("spin")
+	server.StopTime = time.Hour
+	var reason error
+	f.Host.SetAbort(func(err error) { reason = err })
+	f.start(`<Turn/>`)
+
+	f.operatorCancels(server.Last())
+
+	assert.ErrorContains(t, reason, "another client cancelled")
+}
