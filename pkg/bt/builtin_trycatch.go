@@ -11,6 +11,7 @@ type tryCatch struct {
 	try         sequence
 	catch       *Node
 	catching    bool
+	owed        bool // the clean-up of a halt; the end of the run halts every node, which makes up for it
 }
 
 func newTryCatch(n *Node) *tryCatch {
@@ -21,7 +22,7 @@ func newTryCatch(n *Node) *tryCatch {
 
 func (c *tryCatch) Tick() (Status, error) {
 	n := c.node
-	if n.status == Idle || !c.catching {
+	if c.owed = false; n.status == Idle || !c.catching {
 		status, err := c.try.Tick()
 		if c.catching = status == Failure; !c.catching {
 			return status, err
@@ -41,6 +42,10 @@ func (c *tryCatch) Halt() {
 		for _, child := range c.try.steps {
 			child.Reset()
 		}
+		c.owed = true
+	}
+	if c.owed && !c.node.trace.comesBack() {
+		c.owed = false
 		_, _ = c.catch.Tick() // the tree has recorded any fault
 	}
 	c.try.Reset()

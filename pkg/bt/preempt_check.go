@@ -35,7 +35,10 @@ func (p *provenance) servesGoal(status Status) bool {
 }
 
 // leftGoalUnserved reports whether the tree acted or drove for an earlier goal, and has not for this one.
-func (p *provenance) leftGoalUnserved() bool { return p.outdated(p.acted) || p.outdated(p.drove) }
+// A tree that has not driven at all may have kept a flag from an earlier round of a loop, such as "already there".
+func (p *provenance) leftGoalUnserved() bool {
+	return p.outdated(p.acted) || p.outdated(p.drove) || p.drove == 0 && p.traces[0].anyWithin((*trace).isOutdated)
+}
 
 // canGoOn reports whether the node's state rests on no outdated work, except for what is being replaced.
 func (t *trace) canGoOn() bool {

@@ -9,11 +9,11 @@ import (
 
 // history is what a restart needs to know of the run so far.
 type history struct {
-	atStart              map[*entry]entry
-	writes               uint64 // by nodes, before the tree acted on its goal
-	firstReader          int32  // the lowest UID of the nodes that have read the goal
-	hasDecided, hasActed bool   // on the goal
-	replaying            bool
+	atStart               map[*entry]entry
+	writes                uint64 // by nodes, before the tree acted on its goal
+	firstReader           int32  // the lowest UID of the nodes that have read the goal
+	hasDecided, hasActed  bool   // on the goal
+	replaying, restarting bool
 }
 
 // An earlyWrite is the last value that a node gave an entry before the tree acted on its goal.
@@ -116,7 +116,9 @@ func (p *provenance) restart() error {
 	if !p.hasDecided && !p.hasActed {
 		p.traces[0].markEarly()
 	}
+	p.restarting = true
 	fault := p.tree.Halt()
+	p.restarting = false
 	followsGoal := func(n *Node) bool { return int(n.uid)+n.plan.size > int(p.firstReader) }
 	for e := range p.entries() {
 		if e.writer == 0 {
@@ -136,6 +138,13 @@ func (p *provenance) restart() error {
 	p.tree.failed = false
 	p.tree.Root().Wake()
 	return fault
+}
+
+// comesBack reports whether a restart is halting the node on the robot's way to the goal, so that the tree will enter it
+// again. A clean-up must then wait: it may undo an early step, such as switching on a beacon, and that is not repeated.
+func (t *trace) comesBack() bool {
+	arrived := func(t *trace) bool { return t.node.drives() && t.stamp != 0 && t.result == Success }
+	return t != nil && t.restarting && t.anyWithin((*trace).isOutdated) && !t.traces[0].anyWithin(arrived)
 }
 
 // repeatResult stands in for the run of an early step.

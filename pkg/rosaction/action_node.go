@@ -174,8 +174,8 @@ func (a *ActionNode[Goal, Feedback, Result]) OnHalted() {
 
 // OnPause gives the goal up, unless it has ended. The next tick sends it again.
 func (a *ActionNode[Goal, Feedback, Result]) OnPause() {
-	handle, along := a.handle, a.link.env.pausedAlong
-	if handle == nil || handle.ended || handle.yielded || along != nil && along(a.link.client.Name()) {
+	handle := a.handle
+	if handle == nil || handle.ended || handle.yielded || a.link.env.leadsHere(a.link.client.Name()) {
 		return
 	}
 	handle.Feedback() // takes in the last of it

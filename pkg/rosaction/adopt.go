@@ -25,7 +25,11 @@ type Ledger interface {
 }
 
 // SetLedger has the goals to come listed in ledger.
-func (h *Host) SetLedger(ledger Ledger) { h.ledger = ledger }
+func (h *Host) SetLedger(ledger Ledger) {
+	if h.ledger = ledger; h.missions != nil {
+		h.missions.ledger = ledger
+	}
+}
 
 // Adopt takes over a goal that another process sent, and gives it up. It is cancelled,
 // and holds up other motion, like one of our own that is yet to be acknowledged.
@@ -61,7 +65,7 @@ func (g *goal) adopted() bool { return g.holder.codec == nil }
 // list adds the goal to the Ledger or removes it.
 func (g *goal) list(wanted bool) {
 	ledger, o := g.owner.env.ledger, g.owner
-	if ledger == nil || wanted == g.listed {
+	if ledger == nil || wanted == g.listed || wanted && o.env.leadsHere(o.Name()) {
 		return
 	}
 	if g.listed = wanted; wanted {
@@ -81,7 +85,7 @@ func (h *Host) NotStopped() error { return h.notStopped }
 
 func (h *Host) noteUnconfirmed() {
 	for g := range h.goals {
-		if g.Moves && g.Unconfirmed() {
+		if g.Moves && g.Unconfirmed() && !h.leadsHere(g.Server.Name) {
 			h.notStopped = fmt.Errorf("the robot may still be moving: %s has not confirmed that its goal has stopped", g.Server.Name)
 		}
 	}

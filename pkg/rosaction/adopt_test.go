@@ -151,3 +151,50 @@ func TestCloseSaysWhetherTheRobotHasStopped(t *testing.T) {
 		}
 	}
 }
+
+// mission sends a goal from the missions' Host, to which the server "navigator" is one of this process's.
+func (f fixture) mission(server string) *spinHandle {
+	missions := f.Host.Missions()
+	missions.SetPausedAlong(func(server string) bool { return server == "/navigator" })
+	client, err := rosaction.ClientOf(missions.Env, nav2_msgs.SpinAction(), server)
+	require.NoError(f.t, err)
+	handle := client.Send(new(nav2_msgs.SpinGoal), rosaction.GoalOptions{Timeout: time.Second})
+	f.Loop.RunFor(100 * time.Millisecond)
+	return handle
+}
+
+func TestAMissionsOwnMotionIsListedAndMustStop(t *testing.T) {
+	f := newFixture(t)
+	wheels, l := f.serve("wheels"), f.keepLedger()
+	f.serve("navigator")
+	var aborted error
+	f.Host.Missions().SetAbort(func(reason error) { aborted = reason })
+
+	f.mission("navigator")
+	f.mission("wheels")
+	f.Host.Abort(assert.AnError)
+
+	assert.Equal(t, []rosidl.GoalID{wheels.Last().ID}, slices.Collect(maps.Keys(l)))
+	assert.Equal(t, assert.AnError, aborted)
+	require.NoError(t, f.Host.Close())
+	assert.ErrorContains(t, f.Host.NotStopped(), "/wheels")
+}
+
+func TestMissionsAndNavigatorsWaitForEachOthersMotionToStop(t *testing.T) {
+	f := newFixture(t)
+	wheels, spin := f.serve("wheels"), f.serve("spin")
+	wheels.StopTime, spin.StopTime = time.Second, time.Second
+	require.NoError(t, f.Host.Adopt(f.orphan()))
+
+	handle := f.mission("spin")
+	assert.Empty(t, spin.Goals)
+	f.Loop.RunFor(time.Second)
+	require.Len(t, spin.Live(), 1)
+
+	handle.Release()
+	tree := f.Load(`<Turn server_name="wheels"/>`)
+	f.TickFor(tree, 900*time.Millisecond)
+	assert.Empty(t, wheels.Live())
+	f.TickFor(tree, 200*time.Millisecond)
+	assert.Len(t, wheels.Live(), 1)
+}

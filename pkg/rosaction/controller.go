@@ -1,6 +1,10 @@
 package rosaction
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // A controller that restarts takes its goal with it. Were the node to fail at once, the tree would
 // run recoveries for a fault that is about to mend itself. So the node stays RUNNING for the
@@ -10,6 +14,22 @@ import "time"
 
 // controllerAction is the type of the servers that count as a controller.
 const controllerAction = "nav2_msgs/action/FollowPath"
+
+// controller returns the one that a motion on o needs, or nil.
+func (o *owner) controller() *owner {
+	if e := o.env; e.peer != nil && !e.leadsHere(o.Name()) {
+		return cmp.Or(e.controller, e.peer.controller)
+	}
+	return o.env.controller
+}
+
+// checkController has an idle controller answer before another server moves the robot. Discovery
+// would report its death only when its lease ends. A busy one has its liveness checked anyway.
+func (o *owner) checkController() {
+	if c := o.controller(); c != nil && c.Ready() && !slices.ContainsFunc(c.goals, (*goal).awaited) {
+		c.apply(c.server.Suspect())
+	}
+}
 
 // An outage is what a holder knows of the loss of its controller.
 type outage struct {

@@ -85,10 +85,6 @@ func TestAControllerThatDiedBetweenGoalsHoldsUpOthersBeforeItsLeaseEnds(t *testi
 	d.Loop.RunFor(time.Second)
 	d.Graph.Lease = time.Minute
 	d.Graph.Kill("/controller")
-	client, err := rosaction.ClientOf(d.Env, nav2_msgs.FollowPathAction(), "follow_path")
-	require.NoError(t, err)
-	client.Send(new(nav2_msgs.FollowPathGoal), rosaction.GoalOptions{Timeout: time.Second})
-	d.Loop.RunFor(time.Second)
 
 	for range 5 {
 		d.fails(d.Load(`<Turn/>`))

@@ -12,7 +12,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
-	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/waiting"
 )
 
 // A NodeSet registers nodes: it is the Register function of a package of nodes.
@@ -33,10 +32,10 @@ type Env struct {
 	interrupt func() bool
 	abortRun  func(reason error)
 
-	pausedAlong func(server string) bool // may be nil
+	pausedAlong func(server string) bool // the navigators of this process; may be nil
 
 	owners     []*owner
-	controller *waiting.Server // the last that was asked to follow a path, or else the first to answer
+	controller *owner // the last that was asked to follow a path, or else the first to answer
 	ledger     Ledger
 	notStopped error
 	waiters    []*loop.Timer // look again when goalsChanged
@@ -44,6 +43,7 @@ type Env struct {
 	watchers   []*func(GoalEvent)
 	served     []served.Action
 	missions   *Host // nil until it is asked for
+	peer       *Env  // the missions' for the navigators', and the reverse
 
 	guards      map[*bt.Node]guardedTopic
 	undelivered int // calls of Deliver that have not ended
@@ -75,6 +75,9 @@ func (e *Env) Node() (*ros.Node, error) {
 func (e *Env) TF() (*tf.Listener, error) { return Shared(e, "", tf.NewListener) }
 
 func (e *Env) interrupted() bool { return e.interrupt != nil && e.interrupt() }
+
+// leadsHere reports whether a server is one of our navigators. A goal for it moves the robot only through that tree's own goals.
+func (e *Env) leadsHere(server string) bool { return e.pausedAlong != nil && e.pausedAlong(server) }
 
 // maxTickWait bounds all the waits of one tick together, so that its guards are checked again within 100 ms.
 const maxTickWait = 80 * time.Millisecond

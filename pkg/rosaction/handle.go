@@ -50,7 +50,9 @@ func (c *Client[G, F, R]) Send(request *G, options GoalOptions) *Handle[G, F, R]
 	h.holder = holder{owner: &c.owner, codec: h, options: options, task: c.loop.NewTask(h.advance)}
 	c.env.waiters = append(c.env.waiters, h.task)
 	if c.isController {
-		c.env.controller = &c.server
+		c.env.controller = &c.owner
+	} else if !options.Stationary {
+		c.checkController()
 	}
 	h.enqueue()
 	return h

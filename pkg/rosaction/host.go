@@ -1,6 +1,7 @@
 package rosaction
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"reflect"
@@ -44,8 +45,11 @@ func (h *Host) SetInterrupt(interrupted func() bool) { h.interrupt = interrupted
 // SetAbort names what ends the run when another client cancels a goal that moves the robot.
 func (h *Host) SetAbort(abort func(reason error)) { h.abortRun = abort }
 
-// Abort ends the run, if there is one.
+// Abort ends the run and the mission, if there are any.
 func (h *Host) Abort(reason error) {
+	if h.missions != nil {
+		h.missions.Abort(reason)
+	}
 	if h.abortRun != nil {
 		h.abortRun(reason)
 	}
@@ -72,10 +76,12 @@ func (h *Host) Configure(settings Settings) {
 }
 
 // Missions returns the Host of the trees that run beside h's, and may send those goals. With one Host for both, a
-// navigator's result would wait for the end of its own goal. Configure, Drain and Close reach it through h.
+// navigator's result would wait for the end of its own goal. It shares the Ledger, and the two wait for
+// each other's motion to stop. Configure, Abort, Drain and Close reach it through h.
 func (h *Host) Missions() *Host {
 	if h.missions == nil {
 		h.missions = NewHost(h.config)
+		h.peer, h.missions.peer, h.missions.ledger = h.missions.Env, h.Env, h.ledger
 	}
 	return h.missions
 }
@@ -94,6 +100,7 @@ func (h *Host) Close() (err error) {
 	h.ledger = nil
 	if h.missions != nil {
 		err = h.missions.Close()
+		h.notStopped = cmp.Or(h.notStopped, h.missions.notStopped)
 	}
 	return errors.Join(err, h.closeShared(false))
 }

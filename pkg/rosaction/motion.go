@@ -19,8 +19,28 @@ func (e *Env) goals(yield func(*waiting.Goal) bool) {
 	}
 }
 
+// rivals yields the goals that a motion on o may have to wait for. Missions and navigators drive one robot.
+func (o *owner) rivals(yield func(*waiting.Goal) bool) {
+	for g := range o.env.goals {
+		if !yield(g) {
+			return
+		}
+	}
+	if peer := o.env.peer; peer != nil && !o.env.leadsHere(o.Name()) {
+		for g := range peer.goals {
+			if !peer.leadsHere(g.Server.Name) && !yield(g) {
+				return
+			}
+		}
+	}
+}
+
 func (o *owner) obstacle(startsMotion bool) (waiting.Reason, *waiting.Server) {
-	return waiting.Obstacle(&o.server, startsMotion, o.env.goals, o.env.controller)
+	var controller *waiting.Server
+	if c := o.controller(); c != nil {
+		controller = &c.server
+	}
+	return waiting.Obstacle(&o.server, startsMotion, o.rivals, controller)
 }
 
 // unstopped returns a given-up goal that may still be running, or nil.
@@ -86,6 +106,12 @@ func (e *Env) whenStopped(stationaryToo bool, done func(error)) {
 
 // goalsChanged tells all who wait that a goal holds up less than it did, or that a server has come or gone.
 func (e *Env) goalsChanged() {
+	if e.wakeWaiters(); e.peer != nil {
+		e.peer.wakeWaiters()
+	}
+}
+
+func (e *Env) wakeWaiters() {
 	for _, task := range e.waiters {
 		task.Reset(0)
 	}

@@ -69,7 +69,7 @@ func (o *owner) Close() error {
 		o.goals[0].forget()
 	}
 	o.check.Stop()
-	if o.env.controller == &o.server {
+	if o.env.controller == o {
 		o.env.controller = nil
 	}
 	o.env.owners = without(o.env.owners, o)
@@ -109,7 +109,7 @@ func (o *owner) apply(effects waiting.Effects) {
 		}
 	}
 	if o.isController && o.env.controller == nil && o.Ready() {
-		o.env.controller = &o.server
+		o.env.controller = o
 	}
 	if effects&(waiting.Left|waiting.Returned) != 0 {
 		o.env.goalsChanged()

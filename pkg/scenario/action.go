@@ -8,6 +8,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
+	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -25,6 +27,7 @@ type actionServer struct {
 	typ      rosidl.Action[dynamic.Value, dynamic.Value, dynamic.Value]
 	job      *job // nil while idle
 	accepted *job // from the acceptance of a goal to its start
+	operator *ros.Client[action_msgs.CancelGoalRequest, action_msgs.CancelGoalResponse]
 }
 
 // A job is one answer being played.
@@ -38,6 +41,8 @@ type job struct {
 	informed int // feedback messages so far
 	course   *course
 	refusal  string // the error code for a goal that Nav2's server would not work on
+
+	byOperator bool // it is being canceled by another client
 }
 
 func (s *actionServer) check(a answer) {
@@ -61,6 +66,9 @@ func (s *actionServer) listen() error {
 	_, err := rosaction.NewServer(s.node, s.typ, s.name, rosaction.ServerConfig[dynamic.Value, dynamic.Value, dynamic.Value]{
 		Accept: s.accept, OnGoal: s.onGoal, OnCancel: s.onCancel,
 	})
+	if err == nil {
+		s.operator, err = ros.NewClient(s.node, action_msgs.CancelGoalService(), s.name+cancelSuffix, nil)
+	}
 	return err
 }
 
@@ -151,14 +159,23 @@ func (s *actionServer) drop() *job {
 	return j
 }
 
+// cancelAsOperator sends a real request, so that the goal is CANCELING while the server stops.
+func (s *actionServer) cancelAsOperator() {
+	s.job.byOperator = true
+	_, err := s.operator.Call(&action_msgs.CancelGoalRequest{}, func(*action_msgs.CancelGoalResponse, error) {})
+	s.world.report(err)
+}
+
 func (s *actionServer) finish() {
+	if s.job.verb == cancel {
+		s.cancelAsOperator()
+		return
+	}
 	j, result := s.drop(), s.typ.Result.New()
 	switch j.verb {
 	case vanish:
 		s.world.history.end(j.call, "lost")
 		s.vanish(j.answer)
-	case cancel:
-		s.stop(j, "canceled by another client")
 	case abort:
 		fillFailure(result, cmp.Or(j.refusal, "UNKNOWN"))
 		s.fillResult(result, j.answer)
@@ -179,13 +196,13 @@ func (s *actionServer) finish() {
 	}
 }
 
+// onCancel ends the job as canceled, once the server has had its time to stop.
 func (s *actionServer) onCancel(g *serverGoal) {
-	s.world.history.call(deed{cancel, s.name}, *g.Request)
-	s.stop(s.drop(), canceled)
-}
-
-// stop ends a dropped job as canceled, once the server has had its time to stop.
-func (s *actionServer) stop(j *job, outcome string) {
+	j, outcome := s.drop(), "canceled by another client"
+	if !j.byOperator {
+		outcome = canceled
+		s.world.history.call(deed{cancel, s.name}, *g.Request)
+	}
 	s.world.loop.After(j.stopAfter, func() {
 		s.world.history.end(j.call, outcome)
 		j.goal.Canceled(nil)

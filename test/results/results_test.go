@@ -28,6 +28,7 @@ Resend: {action: follow_path, type: nav2_msgs/action/FollowPath, inputs: [path],
 Stoppable: {action: follow_path, type: nav2_msgs/action/FollowPath, inputs: [path], on_cancel: success}
 Fragile: {action: follow_path, type: nav2_msgs/action/FollowPath, inputs: [path], on_cancel: failure}
 Announce: {publish: heading_for, type: geometry_msgs/msg/PoseStamped, inputs: {pose: .}}
+Beacon: {service: beacon, type: std_srvs/srv/SetBool, inputs: {lit: data}}
 `
 )
 
@@ -160,4 +161,29 @@ func TestAnUpdateDoesNotOutliveItsGoal(t *testing.T) {
 	play(t, sequence(`<GoalUpdater input_goal="{goal}" output_goal="{target}">`+strings.Replace(plan, "{goal}", "{target}", 1)+`</GoalUpdater>`, follow),
 		"at: {1s: {topics: {goal_update: {header: {frame_id: map, stamp: {sec: 2000000000}}, pose: {position: {x: 9}}}}}, 2s: {topics: {goal_update: null}}, 8s: {goal: [3, 3]}}",
 		"expect: {result: success, robot: [3, 3]}")
+}
+
+func TestAnotherClientsCancelCountsWhileTheRobotBrakes(t *testing.T) {
+	play(t, `<Fallback><Timeout msec="2000">`+sequence(once)+`</Timeout><Spin/></Fallback>`,
+		"servers: {follow_path: {cancel: true, after: 1.5s, stop_after: 1s}}", "expect: {result: failure, time: 2.5s..2.6s, counts: {spin: 0}}")
+}
+
+func TestAFlagFromAnEarlierRoundDoesNotAnswerForTheNewGoal(t *testing.T) {
+	visit := `<Fallback _skipIf="there" _onSuccess="there := true"><GoalReached goal="{goal}"/>` + sequence(once) + `</Fallback>`
+	play(t, sequence(`<Script code="there := false"/>`, `<Repeat num_cycles="2">`+sequence(`<Wait wait_duration="2"/>`, visit)+`</Repeat>`),
+		"robot: [3, 0]", "at: {3s: {goal: [3, 3]}}", "expect: {result: success, robot: [3, 3]}")
+}
+
+func TestARestartPutsOffTheCleanUpUntilTheRobotHasArrived(t *testing.T) {
+	const on, off, cancel = `<Beacon lit="true"/>`, `<Beacon lit="false" service_name="off"/>`, ", 4s: cancel"
+	try := func(steps string) string { return `<TryCatch catch_on_halt="true">` + steps + off + `</TryCatch>` }
+	for name, c := range map[string]struct{ tree, then, expect string }{
+		"it drives on":          {try(on + once), "", "result: success, robot: [3, 3], counts: {beacon: 1, off: 0}"},
+		"a step before the try": {sequence(on, plan, try(follow)), "", "result: success, robot: [3, 3], counts: {beacon: 1, off: 0}"},
+		"it is canceled later":  {try(on + once), cancel, "result: canceled, counts: {beacon: 1, off: 1}"},
+		"it does not come back": {sequence(on, plan, try(follow)), ", 1s: {servers: {compute_path_to_pose: abort}}", "result: failure, counts: {off: 1}"},
+		"it had arrived":        {try(once + on + `<Wait wait_duration="5"/>`), ", 0s: {robot: [2.5, 0]}", "result: success, calls: [beacon, off, follow_path, beacon]"},
+	} {
+		t.Run(name, func(t *testing.T) { play(t, c.tree, "at: {2s: {goal: [3, 3]}"+c.then+"}", "expect: {"+c.expect+"}") })
+	}
 }
