@@ -31,6 +31,14 @@ func (o *owner) checkController() {
 	}
 }
 
+// timeToReturn is what a controller has left of the StopTimeout, for a goal that begins to wait during its outage.
+func (o *owner) timeToReturn(since time.Time) time.Duration {
+	if !o.isController || o.lostAt.IsZero() {
+		return 0
+	}
+	return o.lostAt.Add(o.env.Settings().StopTimeout()).Sub(since).Round(time.Millisecond)
+}
+
 // An outage is what a holder knows of the loss of its controller.
 type outage struct {
 	replans  bool   // Update has been called

@@ -146,7 +146,7 @@ func (h *holder) hasItsTurn() bool {
 	if waited := h.wait.Continue(reason, now); reason != waiting.None {
 		err := Error{Cause: StillMoving, Server: cause.Name, Timeout: o.env.Settings().StopTimeout()}
 		if reason == waiting.ForServer {
-			err.Cause, err.Timeout = ServerAbsent, h.options.Timeout
+			err.Cause, err.Timeout = ServerAbsent, max(h.options.Timeout, o.timeToReturn(now.Add(-waited)))
 		} else if reason == waiting.ForController {
 			err.Cause = ServerAbsent
 		}

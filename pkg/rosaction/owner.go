@@ -21,6 +21,8 @@ type owner struct {
 	loop         *loop.Loop
 	server       waiting.Server
 	isController bool
+	wasReady     bool
+	lostAt       time.Time // when it last ceased to be ready
 
 	endpoints     endpoints
 	status        *ros.Subscription
@@ -89,6 +91,10 @@ func (o *owner) checkLiveness() {
 }
 
 func (o *owner) apply(effects waiting.Effects) {
+	if o.wasReady && !o.Ready() {
+		o.lostAt = o.loop.Now()
+	}
+	o.wasReady = o.Ready()
 	if effects&waiting.Forget != 0 {
 		o.questions.forgetAll()
 	}

@@ -139,6 +139,11 @@ func TestATreeThatReplansSeldomOutlastsARestartOfTheController(t *testing.T) {
 	}
 }
 
+func TestADriveThatBeginsDuringARestartOfTheControllerOutlastsIt(t *testing.T) {
+	play(t, strings.Replace(replans, "FollowPath", "Drive", 1), "servers: {follow_path: [{vanish: 2.5s, after: 1s}, succeed]}",
+		"at: {1.1s: {goal: [3, 3]}}", "expect: {result: success, robot: [3, 3]}")
+}
+
 func TestAnotherClientsCancel(t *testing.T) {
 	for drive, expect := range map[string]string{
 		"FollowPath": "{result: failure, counts: {spin: 0, wait: 0}}",
