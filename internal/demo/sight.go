@@ -14,7 +14,7 @@ import (
 
 // A sight is what an onlooker knows of the robot, all of it heard on the graph.
 type sight struct {
-	web *web.Server // that is told too; nil for none
+	web *web.Server // whose address the panel gives; nil for none
 
 	building, grid *nav_msgs.OccupancyGrid // the first map and the latest
 	robot          *geometry_msgs.Pose
@@ -43,7 +43,6 @@ func (s *sight) onMap(grid *nav_msgs.OccupancyGrid) {
 	if s.building == nil {
 		s.building = s.grid
 	}
-	s.shareMap()
 }
 
 func (s *sight) onPlan(plan *nav_msgs.Path) {
@@ -54,12 +53,10 @@ func (s *sight) onPlan(plan *nav_msgs.Path) {
 	if len(plan.Poses) > 0 {
 		s.goal = new(plan.Poses[len(plan.Poses)-1].Pose)
 	}
-	s.sharePath()
 }
 
 func (s *sight) onOdometry(odom *nav_msgs.Odometry) {
 	s.robot = &odom.Pose.Pose
-	s.shareRobot()
 }
 
 // underWay reports whether the demo's goal has had feedback.

@@ -8,7 +8,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/bt-navigator/bt_navigator/internal/monitor/record"
+	"github.com/bt-navigator/bt_navigator/internal/monitor"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/terminal"
 	"github.com/bt-navigator/bt_navigator/internal/sim"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
@@ -33,6 +33,7 @@ type stage struct {
 	nodes     []*ros.Node
 	onlooker  *ros.Node
 	sight     sight
+	monitor   *monitor.Monitor     // nil unless it serves the web view or records
 	view      *terminal.View       // nil without a screen
 	navigator *navigator.Navigator // nil with noNavigator
 	trees     *rosaction.Env       // the navigator's
@@ -45,6 +46,14 @@ func (s *stage) open(ctx context.Context) (err error) {
 	}
 	if err := s.sight.follow(s.onlooker); err != nil {
 		return err
+	}
+	if s.sight.web != nil || s.recordDir != "" {
+		s.monitor, err = monitor.Open(monitor.Config{
+			Loop: s.loop, Log: s.onlooker.Logger(), Node: s.onlooker, Settings: rosaction.DefaultSettings(), Web: s.sight.web, RecordDir: s.recordDir,
+		})
+		if err != nil {
+			return err
+		}
 	}
 	if err := s.await(ctx, startPatience, "the simulated robot", s.sight.complete); err != nil || s.noNavigator {
 		return err
@@ -87,12 +96,9 @@ func (s *stage) watchers() []navigator.WatcherFactory {
 		s.view = terminal.NewView(s.screen, s.loop, s.sight.panel)
 		factories = append(factories, func(navigator.Host) (runner.Watcher, error) { return s.view, nil })
 	}
-	if server := s.sight.web; server != nil {
-		factories = append(factories, func(host navigator.Host) (runner.Watcher, error) { return server.Watch(host.Loop, host.Env), nil })
-	}
-	if s.recordDir != "" {
+	if s.monitor != nil {
 		factories = append(factories, func(host navigator.Host) (runner.Watcher, error) {
-			return record.Open(record.Config{Dir: s.recordDir, Loop: host.Loop, Env: host.Env, Log: host.Log})
+			return s.monitor.Watch(host.Env, host.Missions), nil
 		})
 	}
 	return factories
@@ -128,6 +134,9 @@ func (s *stage) close() error {
 		stopped := false
 		s.navigator.Stop(func() { stopped = true })
 		errs = append(errs, s.await(context.Background(), stopPatience, "the navigator to stop", func() bool { return stopped }))
+	}
+	if s.monitor != nil {
+		s.monitor.Close()
 	}
 	for _, node := range s.nodes {
 		errs = append(errs, node.Close())

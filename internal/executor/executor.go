@@ -195,9 +195,9 @@ func (e *Executor) advance() {
 			i++
 		case err != nil:
 			e.waiting = slices.Delete(e.waiting, i, i+1)
-			reject(next, runner.Aborted, err)
+			e.reject(next, runner.Aborted, err)
 		default:
-			e.waiting = slices.Concat(slices.DeleteFunc(e.waiting[:i], overtake), e.waiting[i:])
+			e.waiting = slices.Concat(slices.DeleteFunc(e.waiting[:i], e.overtake), e.waiting[i:])
 			e.accept(next)
 			i = 0
 		}
@@ -209,9 +209,9 @@ func (e *Executor) advance() {
 }
 
 // overtake ends a waiting goal because a later one starts, and reports whether it did.
-func overtake(g *entry) bool {
+func (e *Executor) overtake(g *entry) bool {
 	if !g.queued {
-		reject(g, runner.Preempted, errPreempted)
+		e.reject(g, runner.Preempted, errPreempted)
 	}
 	return !g.queued
 }
@@ -220,18 +220,25 @@ func overtake(g *entry) bool {
 func (e *Executor) withdraw(g *entry) bool {
 	switch {
 	case g.CancelRequested():
-		reject(g, runner.Canceled, nil)
+		e.reject(g, runner.Canceled, nil)
 	case e.shutBy != nil:
-		reject(g, runner.Aborted, e.shutBy)
+		e.reject(g, runner.Aborted, e.shutBy)
 	default:
 		return false
 	}
 	return true
 }
 
-func reject(g Goal, verdict runner.Verdict, reason error) {
-	g.End(runner.Outcome{Verdict: verdict, Reason: reason})
+func (e *Executor) reject(g Goal, verdict runner.Verdict, reason error) {
+	outcome := runner.Outcome{Verdict: verdict, Reason: reason}
+	g.End(outcome)
 	g.Answer(nil)
+	e.runner.Refuse(g.Describe(), outcome)
+}
+
+// NoteRejected tells the watchers of a goal that its action did not even accept.
+func (e *Executor) NoteRejected(run runner.Run, reason error) {
+	e.runner.Refuse(run, runner.Outcome{Verdict: runner.Aborted, Reason: reason})
 }
 
 func (e *Executor) validate(g *entry) error {

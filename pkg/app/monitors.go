@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bt-navigator/bt_navigator/internal/monitor"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/groot"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/record"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/web"
@@ -19,6 +20,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
@@ -37,7 +39,8 @@ type monitorFlags struct {
 	recordDir   string
 	recordLimit mebibytes
 
-	webServer *web.Server // the navigators' at the latest configure, which the missions share
+	history web.History      // outlives a cleanup
+	monitor *monitor.Monitor // the navigators' at the latest configure, which the missions share
 }
 
 // mebibytes are a flag's size. The flag refuses 0, which people write to mean no limit.
@@ -64,64 +67,79 @@ func (f *monitorFlags) add(cmd *cobra.Command) {
 }
 
 func (f *monitorFlags) forNavigator() []navigator.WatcherFactory {
-	return []navigator.WatcherFactory{f.openWeb, f.openRecorder, openGrootToPose, openGrootThroughPoses, openGrootServed}
+	return []navigator.WatcherFactory{f.openForNavigator, openGrootToPose, openGrootThroughPoses, openGrootServed}
 }
 
 func (f *monitorFlags) forRun() []navigator.WatcherFactory {
-	return []navigator.WatcherFactory{f.openWeb, f.openRecorder, f.openGroot}
+	return []navigator.WatcherFactory{f.openForRun, f.openGroot}
 }
 
-// A webView is a Watcher that owns its server.
-type webView struct {
-	*web.Watcher
-	server *web.Server
+// An owningWatcher closes its Monitor and the server.
+type owningWatcher struct {
+	monitor.Watcher
+	monitor *monitor.Monitor
+	server  *web.Server // may be nil
 }
 
-func (v webView) Close() error { return errors.Join(v.Watcher.Close(), v.server.Close()) }
+func (w owningWatcher) Close() error {
+	w.monitor.Close()
+	return closeServer(w.server)
+}
 
-func (f *monitorFlags) openWeb(host navigator.Host) (runner.Watcher, error) {
-	if host.Missions {
-		if f.webServer == nil {
-			return nil, nil
-		}
-		return f.webServer.WatchMissions(host.Loop, host.Env), nil
+func closeServer(server *web.Server) error {
+	if server == nil {
+		return nil
 	}
-	f.webServer = nil
+	return server.Close()
+}
+
+func (f *monitorFlags) openForNavigator(host navigator.Host) (runner.Watcher, error) {
+	switch {
+	case !host.Missions:
+		transforms, _ := host.Env.TF() // the navigator needs it too, and reports the error
+		return f.open(host, transforms)
+	case f.monitor != nil:
+		return f.monitor.Watch(host.Env, true), nil
+	default:
+		return nil, nil
+	}
+}
+
+// openForRun leaves the tree's TF listener alone, since a tree that has one waits for the robot's pose.
+func (f *monitorFlags) openForRun(host navigator.Host) (runner.Watcher, error) {
+	return f.open(host, nil)
+}
+
+func (f *monitorFlags) open(host navigator.Host, transforms *tf.Listener) (_ runner.Watcher, err error) {
+	f.monitor = nil
 	p := monitorParameters{node: host.Node}
 	at := address{
 		host: p.host("web_address", "address that the web view listens on"),
 		port: p.number("web_port", 0, 0, math.MaxUint16, "port of the web view; 0 for none"),
 	}
-	if p.err != nil || !f.web.isSet() && at.port == 0 {
-		return nil, p.err
-	}
-	at = cmp.Or(f.web, at)
-	server, err := web.Listen(at.String())
-	if err != nil {
-		return nil, err
-	}
-	f.webServer = server
-	host.Log.Info("The web view is at " + server.URL())
-	return webView{server.Watch(host.Loop, host.Env), server}, nil
-}
-
-func (f *monitorFlags) openRecorder(host navigator.Host) (runner.Watcher, error) {
-	p := monitorParameters{node: host.Node}
 	dir := cmp.Or(f.recordDir, declare(&p, "record_directory", "", "folder that keeps a recording of each goal; empty for none"))
 	limit := p.number("record_limit_mib", record.DefaultLimit>>20, 1, math.MaxInt32, "size beyond which the oldest recordings are deleted")
-	if p.err != nil || dir == "" {
+	serves := f.web.isSet() || at.port != 0
+	if p.err != nil || !serves && dir == "" {
 		return nil, p.err
 	}
-	dir, err := expandHome(dir)
-	if err != nil {
+	config := monitor.Config{
+		Loop: host.Loop, Log: host.Log, Node: host.Node, Settings: host.Env.Settings(), TF: transforms,
+		RecordLimit: cmp.Or(int64(f.recordLimit), int64(limit)) << 20,
+	}
+	if config.RecordDir, err = expandHome(dir); err != nil {
 		return nil, err
 	}
-	if host.Missions { // whose recordings a shift of navigation goals must not push out
-		dir = filepath.Join(dir, "missions")
+	if at = cmp.Or(f.web, at); serves {
+		if config.Web, err = web.Listen(at.String(), &f.history); err != nil {
+			return nil, err
+		}
+		host.Log.Info("The web view is at " + config.Web.URL())
 	}
-	return record.Open(record.Config{
-		Dir: dir, Limit: cmp.Or(int64(f.recordLimit), int64(limit)) << 20, Loop: host.Loop, Env: host.Env, Log: host.Log,
-	})
+	if f.monitor, err = monitor.Open(config); err != nil {
+		return nil, errors.Join(err, closeServer(config.Web))
+	}
+	return owningWatcher{f.monitor.Watch(host.Env, false), f.monitor, config.Web}, nil
 }
 
 // expandHome does what no shell has done for a parameter file. A folder named "~" would be dangerous to remove.

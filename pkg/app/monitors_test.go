@@ -54,7 +54,7 @@ func TestParametersOpenMonitorsOnLoopback(t *testing.T) {
 	for range 2 { // as when the navigator is cleaned up and configured again
 		watchers, err := navigator.OpenWatchers(host, new(monitorFlags).forNavigator())
 		require.NoError(t, err)
-		assert.Len(t, watchers, 3)
+		assert.Len(t, watchers, 2)
 		require.NoError(t, watchers.Close())
 	}
 	assert.Contains(t, log.String(), fmt.Sprintf("The web view is at http://127.0.0.1:%d/", webPort))

@@ -96,6 +96,21 @@ func (p *PlanNode) Ports() []PlanPort {
 	return ports
 }
 
+// Arguments returns, by name, the entry behind each key that the call of a subtree remaps or gives a literal.
+func (p *PlanNode) Arguments() map[string]KeyID {
+	if p.inner == nil {
+		return nil
+	}
+	arguments := map[string]KeyID{}
+	for name := range p.spec.call.remapped {
+		arguments[name] = p.inner.resolve(name, p.spec.dialect).id()
+	}
+	for _, l := range p.spec.call.literals {
+		arguments[l.name] = p.inner.resolve(l.name, p.spec.dialect).id()
+	}
+	return arguments
+}
+
 // Access is a use of a blackboard entry by a node.
 type Access struct {
 	Key KeyID

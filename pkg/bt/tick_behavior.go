@@ -44,6 +44,9 @@ type (
 	// Pauser is called by [Tree.Pause], whether or not the node is running. A running action is then
 	// not halted: it stops its own work, and takes it up again in the next OnRunning.
 	Pauser interface{ OnPause() }
+	// Witness is a condition that judges something other than the blackboard, such as a message.
+	// Witnessed tells viewers what its latest tick saw, as in "percentage = 0.18".
+	Witness interface{ Witnessed() string }
 	// Repeater marks a [Stateful] that starts again if it is ticked after it has finished. Any other
 	// keeps its result until its parent resets it, which a PipelineSequence does not.
 	Repeater interface{ Repeats() }

@@ -125,6 +125,15 @@ func (b *Blackboard) Keys() []string {
 	})
 }
 
+// Versions yields what [Blackboard.Keys] returns, in no order, each key with its [EntryView.Version]. It is the quick way to look for changes.
+func (b *Blackboard) Versions(yield func(key string, version uint64) bool) {
+	for key, s := range b.slots {
+		if s.owner == b && s.typ != nil && !yield(key, s.version) {
+			return
+		}
+	}
+}
+
 // EntryView is a look at a key, for viewers and tests.
 type EntryView struct {
 	// Value may share slices with the entry: do not change it.

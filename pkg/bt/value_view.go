@@ -39,6 +39,14 @@ func (n *Node) Ports() []PortState {
 	return states
 }
 
+// Witnessed returns what a [Witness] saw in its latest tick. For any other node it is empty.
+func (n *Node) Witnessed() string {
+	if w, ok := n.behavior.value().(Witness); ok {
+		return w.Witnessed()
+	}
+	return ""
+}
+
 // Summarize writes a value much as %+v does, but in bounded time and at most about 200 bytes.
 func Summarize(value any) string {
 	var out strings.Builder

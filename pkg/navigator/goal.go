@@ -84,9 +84,11 @@ func (g *navigationGoal) Answer(notStopped error) {
 	g.announce("The goal "+g.String(), g.result)
 }
 
+func (g *navigationGoal) String() string { return g.request.String() }
+
 // String says where the goal leads.
-func (g *navigationGoal) String() string {
-	poses := g.request.goals.Goals
+func (r request) String() string {
+	poses := r.goals.Goals
 	if len(poses) == 0 {
 		return "through no poses"
 	}

@@ -124,6 +124,22 @@ func (j *journal) Ticked()                   {}
 func (j *journal) RunEnded(o runner.Outcome) { j.lines = append(j.lines, o.Verdict.String()) }
 func (j *journal) Close() error              { j.lines = append(j.lines, "closed"); return nil }
 
+func (j *journal) GoalRefused(run runner.Run, o runner.Outcome) {
+	j.lines = append(j.lines, run.Goal+" "+o.String())
+}
+
+func TestWatchersHearOfGoalsThatNeverRun(t *testing.T) {
+	r, j := newRig(t, distro.Jazzy), &journal{}
+	r.config.Watchers = []navigator.WatcherFactory{func(navigator.Host) (runner.Watcher, error) { return j, nil }}
+	require.NoError(t, r.start())
+	r.navigate(1, r.tree("tree.xml", "<Unknown/>"))
+	require.NoError(t, r.trigger(lifecycle.Deactivate))
+	r.navigate(2, "")
+	require.Len(t, j.lines, 2)
+	assert.Contains(t, j.lines[0], `to (1.00, 0.00) in "map" aborted: the tree does not load`)
+	assert.Equal(t, `to (2.00, 0.00) in "map" aborted: the navigator was deactivated`, j.lines[1])
+}
+
 func TestCleanupDropsAllThatConfigureMade(t *testing.T) {
 	r, j := newRig(t, distro.Jazzy), &journal{}
 	r.config.Watchers = []navigator.WatcherFactory{func(navigator.Host) (runner.Watcher, error) { return j, nil }}

@@ -13,6 +13,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
 // A servedAction is a user's own action. It loads and preempts trees as a navigator does.
@@ -108,7 +109,7 @@ func (c *configured) acceptsServed(a *servedAction) bool {
 		err = fmt.Errorf("%d goals are waiting already", maxQueued)
 	}
 	if err != nil {
-		c.node.Logger().Warn(fmt.Sprintf("A %s goal was rejected: %v", a.action, err))
+		c.noteRejected(runner.Run{Navigator: a.action}, err)
 	}
 	return err == nil
 }

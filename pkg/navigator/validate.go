@@ -8,6 +8,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
 // errNoPoses is only for a goal that would preempt: by itself, its tree may well find its own poses.
@@ -24,9 +25,14 @@ func (c *configured) accepts(n *navigator, goal request) bool {
 		err = c.earlyObjection(n, goal)
 	}
 	if err != nil {
-		c.node.Logger().Warn(fmt.Sprintf("A %s goal was rejected: %v", n.action, err))
+		c.noteRejected(runner.Run{Navigator: n.action, Goal: goal.String()}, err)
 	}
 	return err == nil
+}
+
+func (c *configured) noteRejected(run runner.Run, reason error) {
+	c.node.Logger().Warn(fmt.Sprintf("A %s goal was rejected: %v", run.Navigator, reason))
+	c.executor.NoteRejected(run, reason)
 }
 
 func (c *configured) earlyObjection(n *navigator, goal request) error {

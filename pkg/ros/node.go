@@ -39,10 +39,11 @@ type Config struct {
 // A Node is one member of a ROS graph.
 type Node struct {
 	*member
-	remaps names.Rules
+	remaps  names.Rules
+	observe func(Traffic) // may be nil
 }
 
-// member is what a Node shares with those that WithRemapsOf makes of it.
+// member is what a Node shares with those that WithRemapsOf and Observed make of it.
 type member struct {
 	id         names.Node
 	distro     distro.Distro
@@ -161,7 +162,7 @@ func (n *Node) ResolveName(name string) (string, error) {
 // WithRemapsOf returns the same node, except that its new endpoints also follow the remappings addressed to some
 // other nodes, ahead of those addressed to n. It is for a node that does the work of several.
 func (n *Node) WithRemapsOf(others ...string) *Node {
-	return &Node{member: n.member, remaps: append(n.remaps.For(others...), n.remaps...)}
+	return &Node{member: n.member, remaps: append(n.remaps.For(others...), n.remaps...), observe: n.observe}
 }
 
 // RemappedApart returns the names that some other nodes, in n's place, would not all resolve alike.

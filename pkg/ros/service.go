@@ -63,8 +63,12 @@ func (c *Client[Req, Resp]) Call(request *Req, onResponse func(*Resp, error)) (f
 			onResponse(nil, c.wrap(err))
 			return
 		}
+		c.report(Answered, response)
 		onResponse(response, nil)
 	})
+	if err == nil {
+		c.report(Called, request)
+	}
 	return forget, c.wrap(err)
 }
 

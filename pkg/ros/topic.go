@@ -47,7 +47,10 @@ func (p *Publisher[T]) Publish(message *T) error {
 	if err != nil {
 		return p.wrap(err)
 	}
-	return p.wrap(p.raw.Publish(payload))
+	if err = p.raw.Publish(payload); err == nil {
+		p.report(Published, message)
+	}
+	return p.wrap(err)
 }
 
 // HasSubscribers reports whether anyone would receive a message sent now.

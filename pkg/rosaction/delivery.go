@@ -31,11 +31,11 @@ func (e *Env) Deliver(endpoint string, timeout time.Duration, delivered func() b
 	attempt()
 }
 
-// whenDelivered calls done once nothing is left to Deliver.
-func (e *Env) whenDelivered(done func()) {
+// WhenDelivered calls done once nothing is left to Deliver.
+func (e *Env) WhenDelivered(done func()) {
 	if e.undelivered == 0 {
 		done()
 		return
 	}
-	e.node.Loop().NewTask(func() { e.whenDelivered(done) }).Reset(deliveryPeriod)
+	e.node.Loop().NewTask(func() { e.WhenDelivered(done) }).Reset(deliveryPeriod)
 }

@@ -41,6 +41,7 @@ type Env struct {
 	waiters    []*loop.Timer // look again when goalsChanged
 	needs      map[*bt.Node]server
 	watchers   []*func(GoalEvent)
+	onTraffic  []*func(ros.Traffic)
 	served     []served.Action
 	missions   *Host // nil until it is asked for
 	peer       *Env  // the missions' for the navigators', and the reverse
@@ -67,8 +68,8 @@ func (e *Env) Node() (*ros.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.node = node
-	return node, nil
+	e.node = node.Observed(e.announceTraffic)
+	return e.node, nil
 }
 
 // TF returns the transform listener, starting it on first use.

@@ -2,9 +2,11 @@ package rosaction
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 
@@ -62,5 +64,19 @@ func (e *Env) WatchGoals(watch func(GoalEvent)) (stop func()) {
 func (e *Env) announce(event GoalEvent) {
 	for _, watch := range e.watchers {
 		(*watch)(event)
+	}
+}
+
+// WatchTraffic is WatchGoals for what nodes publish, and for their service calls, through Node.
+func (e *Env) WatchTraffic(watch func(ros.Traffic)) (stop func()) {
+	e.onTraffic = append(e.onTraffic, &watch)
+	return func() { e.onTraffic = without(slices.Clone(e.onTraffic), &watch) }
+}
+
+func (e *Env) announceTraffic(traffic ros.Traffic) {
+	for _, watch := range e.onTraffic {
+		if !strings.Contains(traffic.Name, "/_action/") { // those are told as the stages of goals
+			(*watch)(traffic)
+		}
 	}
 }

@@ -60,7 +60,7 @@ func (h *Host) Busy() bool { return h.unstopped(false) != nil }
 // After the StopTimeout it calls done with an error instead; the cancels go on.
 // It also waits for what the tree left to Deliver.
 func (h *Host) WhenSettled(done func(error)) {
-	h.whenStopped(false, func(err error) { h.whenDelivered(func() { done(err) }) })
+	h.whenStopped(false, func(err error) { h.WhenDelivered(func() { done(err) }) })
 }
 
 // Drain is WhenSettled for every given-up goal, moving or not. It precedes Close.
@@ -77,7 +77,7 @@ func (h *Host) drain(done func()) {
 		if err != nil {
 			h.node.Logger().Warn(fmt.Sprintf("No longer waiting: %v", err))
 		}
-		h.whenDelivered(done)
+		h.WhenDelivered(done)
 	})
 }
 

@@ -96,7 +96,7 @@ func (r *Runner) Stop(verdict Verdict, reason error) {
 // Pause stops the tree's actions as bt.Tree.Pause does, and holds back the ticks of this run and
 // of later ones until Resume. Stop and OnPeriod work meanwhile. Call it from a loop task.
 func (r *Runner) Pause() {
-	r.paused = true
+	r.setPaused(true)
 	if !r.Running() {
 		return
 	}
@@ -108,7 +108,7 @@ func (r *Runner) Pause() {
 
 // Resume undoes Pause.
 func (r *Runner) Resume() {
-	r.paused = false
+	r.setPaused(false)
 	r.woken.Store(true)
 	r.schedule()
 }

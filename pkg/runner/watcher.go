@@ -24,3 +24,35 @@ type Watcher interface {
 	// it was Preempted). The tree may be closed once it returns.
 	RunEnded(Outcome)
 }
+
+// A RefusalWatcher is a Watcher that also wants to hear of each goal that ends before its tree runs.
+type RefusalWatcher interface {
+	// GoalRefused gets a Run with no Tree. It may come at any time, even in the middle of another goal's tick.
+	GoalRefused(Run, Outcome)
+}
+
+// A PauseWatcher is a Watcher that also wants to hear of Runner.Pause and Runner.Resume, with or without a run.
+type PauseWatcher interface {
+	Paused(paused bool)
+}
+
+// Refuse tells the watchers of a goal that will never run.
+func (r *Runner) Refuse(run Run, outcome Outcome) {
+	for _, watcher := range r.watchers {
+		if w, ok := watcher.(RefusalWatcher); ok {
+			w.GoalRefused(run, outcome)
+		}
+	}
+}
+
+func (r *Runner) setPaused(paused bool) {
+	if r.paused == paused {
+		return
+	}
+	r.paused = paused
+	for _, watcher := range r.watchers {
+		if w, ok := watcher.(PauseWatcher); ok {
+			w.Paused(paused)
+		}
+	}
+}

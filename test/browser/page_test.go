@@ -12,8 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/monitor"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/monitortest"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/web"
+	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
 // patience is only ever used up by a test that fails.
@@ -42,9 +44,10 @@ func startBrowser(t testing.TB) context.Context {
 // A page is a tab on the view of a rig. The test fails if its script throws or breaks the content security policy.
 type page struct {
 	*monitortest.Rig
-	t    testing.TB
-	tab  context.Context
-	view *web.Server
+	t       testing.TB
+	tab     context.Context
+	view    *web.Server
+	watcher monitor.Watcher
 }
 
 func openPage(browser context.Context, t testing.TB) *page {
@@ -66,11 +69,15 @@ func openPage(browser context.Context, t testing.TB) *page {
 }
 
 func (p *page) serve(address string) {
-	view, err := web.Listen(address)
+	view, err := web.Listen(address, new(web.History))
 	require.NoError(p.t, err)
 	p.t.Cleanup(func() { assert.NoError(p.t, view.Close()) })
-	p.Runner.Watch(view.Watch(p.Loop, p.Env))
-	p.view = view
+	m, err := monitor.Open(monitor.Config{Loop: p.Loop, Node: p.Node, Settings: p.Env.Settings(), Web: view})
+	require.NoError(p.t, err)
+	p.t.Cleanup(m.Close)
+	p.view, p.watcher = view, m.Watch(p.Env, false)
+	p.Runner = runner.New(runner.Config{Loop: p.Loop, Period: monitortest.Period})
+	p.Runner.Watch(p.watcher)
 }
 
 func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -106,7 +113,19 @@ func (p *page) shows(id, text string) {
 // enter sets an input's value as typing or dragging would.
 func (p *page) enter(id, value string) {
 	p.t.Helper()
+	p.await(`!document.getElementById("verdict").hidden`) // there is a tree
 	evaluate[bool](p, fmt.Sprintf("Object.assign(document.getElementById(%q), {value: %q}).dispatchEvent(new Event('input'))", id, value))
+}
+
+// choose picks a goal from the menu.
+func (p *page) choose(index int) {
+	p.t.Helper()
+	evaluate[bool](p, fmt.Sprintf(`Object.assign(document.getElementById("runs"), {selectedIndex: %d}).dispatchEvent(new Event("change"))`, index))
+}
+
+func (p *page) text(id string) string {
+	p.t.Helper()
+	return evaluate[string](p, fmt.Sprintf("document.getElementById(%q).textContent", id))
 }
 
 func (p *page) click(id string) {

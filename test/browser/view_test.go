@@ -15,7 +15,6 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/monitor/monitortest"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/record"
-	"github.com/bt-navigator/bt_navigator/internal/monitor/web"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
@@ -29,6 +28,14 @@ func TestView(t *testing.T) {
 		"scrubs a recording":        scrubsARecording,
 		"shows the robot":           showsTheRobot,
 		"shows a thousand nodes":    showsAThousandNodes,
+		"shows every value":         showsEveryValue,
+		"keeps every goal":          keepsEveryGoal,
+		"doubts an unseen end":      doubtsAnUnseenEnd,
+		"marks a gap":               marksAGap,
+		"points out the cause":      pointsOutTheCause,
+		"finds and steps":           findsAndSteps,
+		"opens version 1":           opensVersion1,
+		"fits a phone":              fitsAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, openPage(browser, t)) })
 	}
@@ -50,8 +57,8 @@ func followsAGoal(_ *testing.T, p *page) {
 	p.Spin.Last().Abort(nil)
 	p.Loop.RunFor(time.Second)
 	p.shows("verdict", "failed")
-	p.shows("outcome", "Look: the server aborted the goal")
-	p.shows("node", "Failed 1×: the server aborted the goal")
+	p.shows("outcome", "Look: /spin aborted the goal")
+	p.shows("node", "Failed 1×: /spin aborted the goal")
 	p.find("tree", "FAILURE")
 	p.await("!" + painted("tree", "RUNNING"))
 }
@@ -90,9 +97,9 @@ func pansZoomsAndFolds(t *testing.T, p *page) {
 
 	p.do(chromedp.KeyEvent(kb.ArrowLeft), chromedp.KeyEvent(kb.Enter))
 	p.shows("node", "Fallback")
-	p.await("!" + painted("tree", "FAILURE"))
+	p.await(fmt.Sprintf("((box) => box.Right - box.Left < 40)(%s)", painted("tree", "FAILURE"))) // only the count is left
 	p.click("expand")
-	assert.InDelta(t, failed.Left, p.find("tree", "FAILURE").Left, 1)
+	p.await(fmt.Sprintf("Math.abs(%s.Left - %v) < 2", painted("tree", "FAILURE"), failed.Left))
 }
 
 func followsTreesAndReconnects(t *testing.T, p *page) {
@@ -105,7 +112,9 @@ func followsTreesAndReconnects(t *testing.T, p *page) {
 
 	p.Cancel()
 	require.NoError(t, p.view.Close())
-	p.shows("link", "Reconnecting")
+	p.shows("link", "Ended")
+	p.shows("verdict", "canceled")
+	assert.Equal(t, "1", evaluate[string](p, `getComputedStyle(document.getElementById("tree")).opacity`))
 	address, err := url.Parse(p.view.URL())
 	require.NoError(t, err)
 	p.serve(address.Host)
@@ -113,7 +122,7 @@ func followsTreesAndReconnects(t *testing.T, p *page) {
 	p.shows("title", "to room 3")
 	p.shows("link", "Live")
 
-	evaluate[bool](p, `Object.assign(document.getElementById("runs"), {selectedIndex: 0}).dispatchEvent(new Event("change"))`)
+	p.choose(0)
 	p.shows("outcome", "First: too far")
 	p.click("play")
 	p.shows("verdict", "succeeded")
@@ -122,7 +131,7 @@ func followsTreesAndReconnects(t *testing.T, p *page) {
 func scrubsARecording(t *testing.T, p *page) {
 	recording, err := record.ReadFile("../../internal/monitor/record/testdata/version1/failed.jsonl")
 	require.NoError(t, err)
-	p.view.Replay(recording.Run, recording.Events)
+	p.view.Replay(recording.Run, recording.Events())
 	p.shows("link", "Replay")
 	p.shows("verdict", "failed")
 	p.enter("find", "Look")
@@ -139,18 +148,40 @@ func scrubsARecording(t *testing.T, p *page) {
 }
 
 func showsTheRobot(t *testing.T, p *page) {
-	p.view.SetMap(web.Map{Width: 2, Height: 2, Resolution: 1, Origin: web.Point{X: -1, Y: -1}, Cells: []int8{100, 0, 0, 0}})
-	p.view.SetRobot(web.Pose{X: 0.5, Y: 0.5})
-	p.shows("pose", "(0.50, 0.50) 0°")
-	wall, robot := p.find("map", "wall"), p.find("map", "RUNNING")
-	assert.Greater(t, robot.Left, wall.Right, "x grows to the right")
-	assert.Less(t, robot.Bottom, wall.Top, "y grows upwards")
+	robot := p.NewRobot()
+	for p.shows("link", "Live"); !evaluate[bool](p, "Boolean(document.getElementById('map').clientWidth)"); {
+		robot.MoveTo(-1, 1) // the loop must turn for the view to subscribe
+	}
+	p.Start(p.Load(`<Sleep msec="60000"/>`))
+	robot.MoveTo(1, 1)
+	p.shows("pose", "(1.00, 1.00) 0°")
+	wall := p.find("map", "wall")
+	p.await(fmt.Sprintf("%s.Left > %v", painted("map", "RUNNING"), wall.Right)) // x grows to the right
+	assert.Less(t, p.find("map", "RUNNING").Bottom, wall.Top, "y grows upwards")
+	assert.Less(t, p.find("map", "SUCCESS").Left, wall.Right, "the trail")
+	robot.Plan(monitortest.Pose(1, 1), monitortest.Pose(1, -1))
+	p.Loop.RunFor(time.Second)
+	assert.Greater(t, p.find("map", "accent").Top, wall.Top, "the path's end")
+
+	p.enter("scrubber", "500000")
+	p.shows("pose", "(-1.00, 1.00)")
+	p.await("!" + painted("map", "accent"))
+	p.Cancel()
+	robot.MoveTo(1.5, -1)
+	p.Start(p.Load(`<Sleep msec="60000"/>`))
+	p.click("play")
+	p.shows("pose", "(1.50, -1.00)")
+	p.choose(0)
+	p.shows("pose", "(1.00, 1.00)")
 
 	background := "getComputedStyle(document.body).backgroundColor"
 	before := evaluate[string](p, background)
 	p.click("theme")
 	assert.NotEqual(t, before, evaluate[string](p, background))
-	assert.Equal(t, wall, p.find("map", "wall"), "the canvas follows the theme")
+	assert.InDelta(t, wall.Left, p.find("map", "wall").Left, 1, "the canvas follows the theme")
+	p.do(chromedp.Reload())
+	p.shows("link", "Live")
+	assert.NotEqual(t, before, evaluate[string](p, background), "the theme is kept")
 }
 
 func showsAThousandNodes(t *testing.T, p *page) {

@@ -32,6 +32,7 @@ type Rig struct {
 	Runner *runner.Runner
 	Spin   *actiontest.Server[nav2_msgs.SpinGoal, nav2_msgs.SpinFeedback, nav2_msgs.SpinResult]
 
+	t     testing.TB
 	goals byte
 }
 
@@ -47,7 +48,7 @@ func (f *fail) Tick() (bt.Status, error) {
 
 // New returns a Rig with no watcher.
 func New(t testing.TB) *Rig {
-	rig := &Rig{Rig: actiontest.New(t, distro.Jazzy, nav2.Register)}
+	rig := &Rig{Rig: actiontest.New(t, distro.Jazzy, nav2.Register), t: t}
 	require.NoError(t, bt.RegisterAction(rig.Registry, "Fail", "", func(n *bt.Node) (*fail, error) { return &fail{node: n}, nil }))
 	rig.Runner = runner.New(runner.Config{Loop: rig.Loop, Period: Period})
 	rig.Spin = actiontest.Serve(rig.Rig, nav2_msgs.SpinAction(), "spin", nil)
@@ -79,6 +80,17 @@ func Thousand() string {
 	groups := strings.Repeat(`<Sequence name="Group">`+checks+`</Sequence>`, 10)
 	rest := strings.Repeat(`<AlwaysSuccess/>`, 87)
 	return `<ReactiveSequence>` + groups + `<Sequence>` + rest + `</Sequence><Sleep msec="100000000"/></ReactiveSequence>`
+}
+
+// Restless is a tree that never ends, and in which no tick is like the one before.
+const Restless = `<Sequence><Script code="n := 0; why := ''"/><ReactiveFallback><Fail why="{why}" _post="n += 1; why := 'try ' .. n"/>` +
+	`<Sleep msec="100000000"/></ReactiveFallback></Sequence>`
+
+// Busy is like Restless, with that many more leaves that change in every tick. It fails, at its leaf Decider, in its 300th tick.
+func Busy(leaves int) string {
+	return `<Sequence><Script code="n := 0; why := ''"/><ReactiveSequence>` + strings.Repeat(`<AlwaysSuccess/>`, leaves) +
+		`<ForceSuccess><Fail why="{why}" _post="n += 1; why := 'try ' .. n"/></ForceSuccess>` +
+		`<ScriptCondition name="Decider" code="n &lt; 300"/><Sleep msec="100000000"/></ReactiveSequence></Sequence>`
 }
 
 // FreePorts returns the first of that many consecutive ports that were free on loopback a moment ago.

@@ -3,10 +3,13 @@ package record
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"math"
 	"os"
 
 	"github.com/bt-navigator/bt_navigator/internal/monitor/trace"
@@ -14,7 +17,7 @@ import (
 
 const (
 	formatName = "bt_navigator-recording"
-	version    = 1
+	version    = 2
 
 	// maxReadBytes is far above what the recorder writes to one file.
 	maxReadBytes = 256 << 20
@@ -37,33 +40,54 @@ type runLine struct {
 	Run trace.Run `json:"run"`
 }
 
-// A Recording is the content of a file.
+// A Recording is the content of a file. It keeps the text, which is a fraction of the size of the events.
 type Recording struct {
-	Run    trace.Run
-	Events []trace.Event
+	Run  trace.Run
+	text []byte
 }
 
 // ReadFile reads a recording. If a crash cut its last line short, that line is left out.
 func ReadFile(path string) (*Recording, error) {
-	file, err := os.Open(path)
+	file, size, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	switch info, err := file.Stat(); {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder: name one of the recordings in it", path)
-	case info.Size() > maxReadBytes:
-		return nil, fmt.Errorf("%s is larger than %d MiB, which no recording is", path, maxReadBytes>>20)
-	}
-	r := &lineReader{in: bufio.NewReaderSize(io.LimitReader(file, maxReadBytes), maxHeaderBytes), line: 1}
-	recording, err := r.recording()
+	text := bytes.NewBuffer(make([]byte, 0, size))
+	r, err := newReader(path, io.TeeReader(file, text))
 	if err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", path, r.line, err)
+		return nil, err
 	}
-	return recording, nil
+	for range r.events { //nolint:revive // reading checks them
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return &Recording{Run: r.run, text: text.Bytes()}, nil
+}
+
+// Events yields the events. Several goroutines may do that at once.
+func (r *Recording) Events() iter.Seq[trace.Event] {
+	return func(yield func(trace.Event) bool) {
+		if again, err := newReader("", bytes.NewReader(r.text)); err == nil { // ReadFile has found none
+			again.events(yield)
+		}
+	}
+}
+
+func openFile(path string) (_ *os.File, size int64, err error) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil, 0, err
+	case info.IsDir():
+		return nil, 0, fmt.Errorf("%s is a folder: name one of the recordings in it, or add --explain for a summary", path)
+	case info.Size() > maxReadBytes:
+		return nil, 0, fmt.Errorf("%s is larger than %d MiB, which no recording is", path, maxReadBytes>>20)
+	default:
+		size = info.Size()
+	}
+	file, err := os.Open(path)
+	return file, size, err
 }
 
 func readHeader(in *bufio.Reader) (h header, err error) {
@@ -74,48 +98,95 @@ func readHeader(in *bufio.Reader) (h header, err error) {
 	return h, nil
 }
 
-type lineReader struct {
-	in   *bufio.Reader
-	line int
+// A reader holds one line at a time.
+type reader struct {
+	run trace.Run
+	err error // that ended events
+
+	path     string
+	in       *bufio.Reader
+	line     int
+	patterns [trace.MaxPatterns + 1]bool // the numbers that have been given
 }
 
-func (r *lineReader) recording() (*Recording, error) {
+// newReader reads up to the first event.
+func newReader(path string, in io.Reader) (*reader, error) {
+	r := &reader{path: path, in: bufio.NewReaderSize(io.LimitReader(in, maxReadBytes), maxHeaderBytes), line: 1}
+	if err := r.readRun(); err != nil {
+		return nil, r.locate(err)
+	}
+	return r, nil
+}
+
+func (r *reader) locate(err error) error { return fmt.Errorf("%s:%d: %w", r.path, r.line, err) }
+
+func (r *reader) readRun() error {
 	h, err := readHeader(r.in)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if h.Version > version {
-		return nil, fmt.Errorf("the recording has version %d and this bt_navigator reads up to version %d: use a newer one", h.Version, version)
+		return fmt.Errorf("the recording has version %d and this bt_navigator reads up to version %d: use a newer one", h.Version, version)
 	}
 	start, err := nextLine[runLine](r)
 	if errors.Is(err, io.EOF) {
-		return nil, errors.New("the recording was cut short before the end of its tree")
+		return errors.New("the recording was cut short before the end of its tree")
 	}
-	if err != nil {
-		return nil, err
+	if r.run = start.Run; err != nil {
+		return err
 	}
-	if err := checkTree(start.Run.Tree); err != nil {
-		return nil, err
+	if len(r.run.Tree.Nodes) == 0 && r.run.Started.IsZero() { // a goal that was refused has only the time
+		return errors.New("the recording has no tree")
 	}
-	recording := &Recording{Run: start.Run}
+	return checkTree(r.run.Tree)
+}
+
+func (r *reader) events(yield func(trace.Event) bool) {
 	for {
 		event, err := nextLine[trace.Event](r)
 		if errors.Is(err, io.EOF) {
-			return recording, nil
+			return
 		}
 		if err == nil {
-			err = checkNodes(event, len(start.Run.Tree.Nodes))
+			err = cmp.Or(checkNodes(event, len(r.run.Tree.Nodes)), r.checkPatterns(event))
 		}
 		if err != nil {
-			return nil, err
+			r.err = r.locate(err)
+			return
 		}
-		recording.Events = append(recording.Events, event)
+		if !yield(event) {
+			return
+		}
 	}
+}
+
+func (r *reader) checkPatterns(e trace.Event) error {
+	if e.Snapshot != nil {
+		if len(e.Snapshot.Patterns) > trace.MaxPatterns {
+			return fmt.Errorf("there are more than %d patterns", trace.MaxPatterns)
+		}
+		for number := range r.patterns {
+			r.patterns[number] = number > 0 && number <= len(e.Snapshot.Patterns)
+		}
+	}
+	for _, repeat := range e.Repeats {
+		if number := repeat.Pattern(); number < 1 || number > trace.MaxPatterns || !r.patterns[number] {
+			return fmt.Errorf("there is no pattern %d to repeat", number)
+		}
+		if repeat.Count() < 1 || repeat.Count() > math.MaxInt32 {
+			return fmt.Errorf("a pattern cannot be repeated %d times", repeat.Count())
+		}
+	}
+	if e.Pattern < 0 || e.Pattern > trace.MaxPatterns {
+		return fmt.Errorf("patterns are numbered from 1 to %d", trace.MaxPatterns)
+	}
+	r.patterns[e.Pattern] = true
+	return nil
 }
 
 // nextLine decodes the next line that is not blank. A last line that was cut short counts as io.EOF,
 // and so do the zeros that a loss of power leaves of a block, even if a later block reached the disk.
-func nextLine[T runLine | trace.Event](r *lineReader) (value T, err error) {
+func nextLine[T runLine | trace.Event](r *reader) (value T, err error) {
 	for {
 		r.line++
 		line, err := r.in.ReadBytes('\n')
@@ -134,9 +205,6 @@ func nextLine[T runLine | trace.Event](r *lineReader) (value T, err error) {
 }
 
 func checkTree(tree trace.Tree) error {
-	if len(tree.Nodes) == 0 {
-		return errors.New("the recording has no tree")
-	}
 	for i, n := range tree.Nodes {
 		if n.UID != i+1 || n.Parent >= n.UID || n.Parent < min(i, 1) {
 			return fmt.Errorf("node %d of the tree has uid %d and parent %d, but nodes are numbered depth first from 1", i+1, n.UID, n.Parent)
@@ -158,6 +226,11 @@ func checkNodes(e trace.Event, count int) (err error) {
 	if e.Snapshot != nil {
 		for _, state := range e.Snapshot.Nodes {
 			check(state.Node, 1)
+		}
+		for _, pattern := range e.Snapshot.Patterns {
+			for _, change := range pattern.Changes {
+				check(change.Node, 1)
+			}
 		}
 	}
 	if e.End != nil {

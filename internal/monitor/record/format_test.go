@@ -12,17 +12,19 @@ import (
 
 const fixture = "testdata/version1/failed.jsonl"
 
-func fixtureText(t *testing.T) string {
+func fixtureText(t testing.TB) string {
 	data, err := os.ReadFile(fixture)
 	require.NoError(t, err)
 	return string(data)
 }
 
-func readText(t *testing.T, text string) (*Recording, error) {
+func writeText(t testing.TB, text string) string {
 	path := filepath.Join(t.TempDir(), "goal.jsonl")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	return ReadFile(path)
+	return path
 }
+
+func readText(t *testing.T, text string) (*Recording, error) { return ReadFile(writeText(t, text)) }
 
 func TestAFileCutAnywhereKeepsItsWholeLines(t *testing.T) {
 	text, whole := fixtureText(t), mustRead(t, fixture)
@@ -32,7 +34,7 @@ func TestAFileCutAnywhereKeepsItsWholeLines(t *testing.T) {
 			cut := strings.TrimSuffix(text[:size], "}")
 			recording, err := readText(t, cut+padding)
 			require.NoError(t, err)
-			assert.ElementsMatch(t, whole.Events[:strings.Count(cut, "\n")-2], recording.Events)
+			assert.ElementsMatch(t, eventsOf(whole)[:strings.Count(cut, "\n")-2], eventsOf(recording))
 		}
 	}
 }
@@ -42,7 +44,7 @@ func TestAFileWithALostBlockReadsUpToIt(t *testing.T) {
 	lines[5] = lines[5][:5] + strings.Repeat("\x00", 4096) + lines[5][9:]
 	recording, err := readText(t, strings.Join(lines, ""))
 	require.NoError(t, err)
-	assert.Equal(t, mustRead(t, fixture).Events[:3], recording.Events)
+	assert.Equal(t, eventsOf(mustRead(t, fixture))[:3], eventsOf(recording))
 }
 
 func TestHarmlessDifferencesReadTheSame(t *testing.T) {
@@ -56,7 +58,8 @@ func TestHarmlessDifferencesReadTheSame(t *testing.T) {
 	} {
 		recording, err := readText(t, variant)
 		require.NoError(t, err, name)
-		assert.Equal(t, mustRead(t, fixture), recording, name)
+		assert.Equal(t, mustRead(t, fixture).Run, recording.Run, name)
+		assert.Equal(t, eventsOf(mustRead(t, fixture)), eventsOf(recording), name)
 	}
 }
 
@@ -66,7 +69,11 @@ func TestBadFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"":        ":1: not a bt_navigator recording",
 		"<root/>": ":1: not a bt_navigator recording",
-		`{"format":"bt_navigator-recording","version":2}`: ":1: the recording has version 2 and this bt_navigator reads up to version 1",
+		`{"format":"bt_navigator-recording","version":3}`:             ":1: the recording has version 3 and this bt_navigator reads up to version 2",
+		head + `{"repeats":[[1,1,0]]}`:                                ":3: there is no pattern 1 to repeat",
+		head + `{"pattern":17}`:                                       ":3: patterns are numbered from 1 to 16",
+		head + "{\"pattern\":1}\n" + `{"repeats":[[1,-1,0]]}`:         ":4: a pattern cannot be repeated -1 times",
+		head + `{"snapshot":{"patterns":[{"changes":[{"node":9}]}]}}`: ":3: the tree has no node 9",
 		head[:100]:                  ":2: the recording was cut short before the end of its tree",
 		lines[0] + "{}\n":           ":2: the recording has no tree",
 		head + "oops\n" + lines[2]:  ":3: invalid character",
@@ -79,4 +86,18 @@ func TestBadFiles(t *testing.T) {
 	}
 	_, err := ReadFile(t.TempDir())
 	assert.ErrorContains(t, err, "is a folder")
+}
+
+func FuzzExplain(f *testing.F) {
+	head := strings.Join(strings.SplitAfter(fixtureText(f), "\n")[:2], "")
+	f.Add(strings.TrimPrefix(fixtureText(f), head))
+	f.Add(`{"changes":[{"node":2,"to":"FAILURE"}],"traffic":[{"kind":"called"}],"pattern":2}` + "\n" + `{"us":9,"repeats":[[2,5,1]],"robot":[1,2,3]}`)
+	f.Add(`{"snapshot":{"gap":true,"patterns":[{}],"nodes":[{"node":1,"failures":2}]},"repeats":[[1,1,0]],"end":{"node":1,"running":[4]}}`)
+	f.Fuzz(func(t *testing.T, events string) {
+		path := writeText(t, head+events)
+		_, readErr := ReadFile(path)
+		lines, err := Explain(path)
+		assert.Equal(t, readErr, err)
+		assert.Equal(t, err == nil, len(lines) > 0)
+	})
 }

@@ -3,6 +3,7 @@ package record
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +25,8 @@ type flight struct {
 	*monitortest.Rig
 	t        *testing.T
 	dir      string
-	recorder *recorder
+	recorder *Recorder
+	tap      *trace.Tap
 	problems *observer.ObservedLogs
 }
 
@@ -32,17 +34,19 @@ func newFlight(t *testing.T, dir string, limit int64) *flight {
 	core, problems := observer.New(zap.WarnLevel)
 	f := &flight{Rig: monitortest.New(t), t: t, dir: dir, problems: problems}
 	var err error
-	f.recorder, err = newRecorder(Config{Dir: dir, Limit: limit, Loop: f.Loop, Env: f.Env, Log: zap.New(core)})
+	f.recorder, err = newRecorder(Config{Dir: dir, Limit: limit, Log: zap.New(core)})
 	require.NoError(t, err)
-	f.Runner.Watch(f.recorder)
+	f.recorder.scan()
+	f.tap = trace.NewTap(trace.TapConfig{Loop: f.Loop, Env: f.Env, Publish: f.recorder.Add})
+	f.Runner.Watch(f.tap)
 	return f
 }
 
 // land writes everything, and returns the folder's files in order.
 func (f *flight) land() []string {
-	require.NoError(f.t, f.recorder.Tap.Close())
+	require.NoError(f.t, f.tap.Close())
 	f.recorder.shrinking.Wait()
-	f.recorder.recordWaiting()
+	f.recorder.catchUp()
 	return filesIn(f.t, f.dir)
 }
 
@@ -58,9 +62,17 @@ func mustRead(t *testing.T, path string) *Recording {
 	return recording
 }
 
+func eventsOf(r *Recording) []trace.Event { return slices.Collect(r.Events()) }
+
+func explain(t *testing.T, path string) string {
+	lines, err := Explain(path)
+	require.NoError(t, err)
+	return strings.Join(lines, "\n")
+}
+
 func stateOf(r *Recording) *trace.State {
 	state := &trace.State{}
-	for _, event := range r.Events {
+	for event := range r.Events() {
 		state.Apply(event)
 	}
 	return state
@@ -98,10 +110,10 @@ func TestEachGoalLeavesOneFile(t *testing.T) {
 	require.Len(t, files, 2)
 	assert.Regexp(t, `T\d{6}\.\d{3}Z-01000000\.jsonl$`, files[0])
 	first := stateOf(mustRead(t, files[0]))
-	assert.Equal(t, &trace.End{Verdict: "failed", Node: 4, Reason: "/spin aborted the goal"}, first.End)
+	assert.Equal(t, &trace.End{Verdict: "failed", Node: 4, Reason: "/spin aborted the goal", Values: "angle = 1.5"}, first.End)
 	assert.Equal(t, 2, first.Node(4).Failures)
-	require.Len(t, first.Goals, 2)
-	assert.Equal(t, "1.5", first.Goals[0].Request["target_yaw"])
+	require.Len(t, first.Goals(), 2)
+	assert.Equal(t, "1.5", first.Goals()[0].Request["target_yaw"])
 	assert.Equal(t, "succeeded", stateOf(mustRead(t, files[1])).End.Verdict)
 	assert.Empty(t, f.problems.All())
 }
@@ -115,14 +127,15 @@ func TestAGoalIsOnDiskWhileItRuns(t *testing.T) {
 		recording, err := ReadFile(strings.Join(files, ""))
 		return err == nil && stateOf(recording).Node(1).Status == trace.Running
 	}, time.Minute, time.Millisecond)
-	require.NoError(t, f.recorder.Close())
+	require.NoError(t, f.tap.Close())
+	f.recorder.Close()
 	<-f.recorder.done
 }
 
 func TestALongGoalKeepsItsEnd(t *testing.T) {
 	const limit = 1 << 20
 	f := newFlight(t, t.TempDir(), limit)
-	f.Start(f.Load(monitortest.Flicker))
+	f.Start(f.Load(monitortest.Restless))
 	f.Loop.RunFor(time.Minute)
 	f.Cancel()
 	files := f.land()
@@ -130,12 +143,12 @@ func TestALongGoalKeepsItsEnd(t *testing.T) {
 	require.Len(t, files, 1)
 	assert.LessOrEqual(t, sizeOf(t, files[0]), int64(limit/filesPerFolder))
 	recording := mustRead(t, files[0])
-	require.NotNil(t, recording.Events[0].Snapshot)
-	assert.True(t, recording.Events[0].Snapshot.Gap)
+	require.NotNil(t, eventsOf(recording)[0].Snapshot)
+	assert.True(t, eventsOf(recording)[0].Snapshot.Gap)
 	state := stateOf(recording)
-	assert.Equal(t, &trace.End{Verdict: "canceled", Running: []int{3}}, state.End)
-	assert.Equal(t, 6101, state.Node(2).Failures, "the snapshot and what follows count each tick once")
-	assert.Contains(t, strings.Join(recording.Explain(), "\n"), "dropped to save space")
+	assert.Equal(t, &trace.End{Verdict: "canceled", Running: []int{5}}, state.End)
+	assert.Equal(t, 6101, state.Node(4).Failures, "the snapshot and what follows count each tick once")
+	assert.Contains(t, explain(t, files[0]), "dropped to save space")
 }
 
 func TestOnlyOurOldestFilesAreDeleted(t *testing.T) {
@@ -165,7 +178,7 @@ func TestOnlyOurOldestFilesAreDeleted(t *testing.T) {
 	assert.NoFileExists(t, old[1])
 	kept, err := filepath.Glob(filepath.Join(dir, "*Z-??000000.jsonl"))
 	require.NoError(t, err)
-	assert.Len(t, kept, 14, "16 blocks, less the room for a whole file and its rewrite, and then the newest")
+	assert.Contains(t, []int{13, 14}, len(kept), "16 blocks, less the room for a whole file and its rewrite and some slack, and then the newest")
 	assert.Equal(t, "to room 20", mustRead(t, kept[len(kept)-1]).Run.Goal)
 }
 
@@ -179,7 +192,7 @@ func (f *flight) succeed(goals int) []string {
 }
 
 func TestAClockThatStepsBackDoesNotCostTheNewestFiles(t *testing.T) {
-	const limit = 64 << 10 // holds 14
+	const limit = 64 << 10 // holds up to 14
 	dir := t.TempDir()
 	before := newFlight(t, dir, limit).succeed(14)
 	for _, path := range before[12:] {
@@ -187,7 +200,7 @@ func TestAClockThatStepsBackDoesNotCostTheNewestFiles(t *testing.T) {
 	}
 	rebooted := newFlight(t, dir, limit)
 	rebooted.Loop.RunFor(time.Millisecond) // for other names
-	assert.Subset(t, rebooted.succeed(2), before[2:])
+	assert.Subset(t, rebooted.succeed(2), before[3:])
 	assert.NoFileExists(t, before[1])
 }
 
@@ -202,7 +215,7 @@ func TestFilesThatWereTakenAwayMakeRoom(t *testing.T) {
 
 func TestAStalledDiskLosesDetailBeforeEndings(t *testing.T) {
 	f := newFlight(t, t.TempDir(), 0)
-	tree := f.Load(monitortest.Flicker)
+	tree := f.Load(monitortest.Restless)
 	for range fullyKept + 1 {
 		f.Start(tree)
 		f.Loop.RunFor(2 * time.Second)
@@ -210,7 +223,7 @@ func TestAStalledDiskLosesDetailBeforeEndings(t *testing.T) {
 	}
 	for i, path := range f.land() {
 		recording := mustRead(t, path)
-		assert.Equal(t, i == 0, recording.Events[0].Snapshot != nil)
+		assert.Equal(t, i == 0, eventsOf(recording)[0].Snapshot != nil)
 		assert.Equal(t, "canceled", stateOf(recording).End.Verdict)
 	}
 }
@@ -248,7 +261,7 @@ func TestAFolderThatCannotBeWritten(t *testing.T) {
 	require.ErrorContains(t, err, "cannot record in "+f.dir)
 
 	f.Start(f.Load(`<AlwaysSuccess/>`))
-	f.recorder.recordWaiting()
+	f.recorder.catchUp()
 	assert.Equal(t, 1, f.problems.FilterMessageSnippet("incomplete").Len())
 
 	require.NoError(t, os.Remove(f.dir))

@@ -30,13 +30,13 @@ func TestVersion1OpensWhole(t *testing.T) {
 		recording := mustRead(t, path)
 		var again bytes.Buffer
 		require.NoError(t, encodeLine(&again, runLine{recording.Run}))
-		for _, event := range recording.Events {
+		for event := range recording.Events() {
 			require.NoError(t, encodeLine(&again, event))
 		}
 		written, err := os.ReadFile(path)
 		require.NoError(t, err)
 		_, afterHeader, _ := strings.Cut(string(written), "\n")
 		assert.Equal(t, afterHeader, again.String(), "every member of %s is read", name)
-		assert.Contains(t, recording.Explain()[0], ending, name)
+		assert.Contains(t, explain(t, path), ending, name)
 	}
 }

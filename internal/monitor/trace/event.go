@@ -15,7 +15,8 @@ type Run struct {
 	Navigator string    `json:"navigator,omitempty"`
 	GoalID    string    `json:"goal_id,omitempty"`
 	Goal      string    `json:"goal,omitempty"`
-	Tree      Tree      `json:"tree"`
+	Mission   bool      `json:"mission,omitempty"` // it runs beside the navigators' goals
+	Tree      Tree      `json:"tree,omitzero"`     // zero for a goal that was refused
 }
 
 // A Tree lists its nodes depth first, so that Nodes[i].UID is i+1.
@@ -34,9 +35,11 @@ type Node struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Ports  []Port `json:"ports,omitempty"`
+	// Variables are the keys that its scripts use, or that its ports name without braces.
+	Variables []Port `json:"variables,omitempty"`
 }
 
-// A Port is a connected port. Without a Direction, it is another attribute, such as _skipIf.
+// A Port is a connected port. Without a Direction, it is a subtree's argument or another attribute, such as _skipIf.
 type Port struct {
 	Name      string `json:"name"`
 	Direction string `json:"direction,omitempty"`
@@ -54,14 +57,48 @@ type Entry struct {
 type Event struct {
 	Micros   int64     `json:"us"` // since Run.Started
 	Snapshot *Snapshot `json:"snapshot,omitempty"`
+	Repeats  []Repeat  `json:"repeats,omitempty"`
 	Changes  []Change  `json:"changes,omitempty"`
-	Goals    []Goal    `json:"goals,omitempty"`
-	Writes   []Write   `json:"writes,omitempty"`
-	End      *End      `json:"end,omitempty"`
+	Traffic  []Traffic `json:"traffic,omitempty"`
+	// Pattern, unless zero, is the number by which later Repeats mean these Changes and this Traffic.
+	Pattern int     `json:"pattern,omitempty"`
+	Goals   []Goal  `json:"goals,omitempty"`
+	Writes  []Write `json:"writes,omitempty"`
+	Scene
+	Paused *bool `json:"paused,omitempty"`
+	End    *End  `json:"end,omitempty"`
 }
 
-// Elapsed returns the time since the run started.
-func (e Event) Elapsed() time.Duration { return time.Duration(e.Micros) * time.Microsecond }
+// MaxPatterns is the highest number of a Pattern.
+const MaxPatterns = 16
+
+// A Pattern is what a tick did that later ticks do again.
+type Pattern struct {
+	Changes []Change  `json:"changes,omitempty"`
+	Traffic []Traffic `json:"traffic,omitempty"`
+}
+
+// A Repeat stands for ticks in a row that did the same, about evenly spaced after the tick before them.
+// It is an array because a shift has a great many.
+type Repeat [3]int64
+
+// Pattern returns the number of what the ticks did.
+func (r Repeat) Pattern() int64 { return r[0] }
+
+// Count returns how many ticks there were.
+func (r Repeat) Count() int64 { return r[1] }
+
+// Ago returns how many microseconds before the Event the last of them was.
+func (r Repeat) Ago() int64 { return r[2] }
+
+// A Traffic is a message that the tree published, a service call that it made, or the answer to one.
+type Traffic struct {
+	Kind   string            `json:"kind"` // "published", "called" or "answered"
+	Name   string            `json:"name"`
+	Fields map[string]string `json:"fields,omitempty"`
+	// Count is set in a Snapshot, where the latest of a kind and name stands for that many.
+	Count int `json:"count,omitempty"`
+}
 
 // Status is a node's status.
 type Status string
@@ -79,6 +116,8 @@ type Change struct {
 	Node   int    `json:"node"`
 	To     Status `json:"to"`
 	Reason string `json:"reason,omitempty"`
+	// Values are what the node read. They come when it begins to fail, and when a condition ceases to.
+	Values string `json:"values,omitempty"`
 }
 
 // A Goal is an action goal that the tree sent, at one stage of its life.
@@ -99,20 +138,26 @@ type Write struct {
 	Value string `json:"value,omitempty"`
 }
 
-// An End is how a run ended. Only the last stages of its goals can follow it.
+// Refused is the verdict on a goal that could not be run.
+const Refused = "refused"
+
+// An End is how a run ended. Only the last stages of its goals and the Traffic of its clean-up can follow it.
 type End struct {
 	Verdict string `json:"verdict"`
 	Node    int    `json:"node,omitempty"` // that decided a failure or faulted
 	Reason  string `json:"reason,omitempty"`
+	Values  string `json:"values,omitempty"`  // that Node read
 	Running []int  `json:"running,omitempty"` // the leaves that were interrupted
 }
 
 // A Snapshot replaces everything that earlier events told.
 type Snapshot struct {
-	Gap     bool        `json:"gap,omitempty"` // it stands for events that were dropped
-	Nodes   []NodeState `json:"nodes,omitempty"`
-	Goals   []Goal      `json:"goals,omitempty"`
-	Entries []Write     `json:"entries,omitempty"`
+	Gap      bool        `json:"gap,omitempty"` // it stands for events that were dropped
+	Nodes    []NodeState `json:"nodes,omitempty"`
+	Goals    []Goal      `json:"goals,omitempty"`
+	Entries  []Write     `json:"entries,omitempty"`
+	Traffic  []Traffic   `json:"traffic,omitempty"`
+	Patterns []Pattern   `json:"patterns,omitempty"` // from number 1
 }
 
 // A NodeState sums up a node's changes.
@@ -121,5 +166,6 @@ type NodeState struct {
 	Status   Status `json:"status"`
 	Last     Status `json:"last,omitempty"`   // the latest status other than IDLE
 	Reason   string `json:"reason,omitempty"` // of the latest failure
+	Values   string `json:"values,omitempty"` // the latest
 	Failures int    `json:"failures,omitempty"`
 }

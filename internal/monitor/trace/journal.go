@@ -14,13 +14,13 @@ type Journal struct {
 	run    Run
 	micros atomic.Int64
 
-	mu      sync.Mutex
-	limit   int // on size
-	size    int
-	folded  State
-	dropped int     // events in folded
-	events  []Event // only ever appended to or cut at the front, so readers can share it
-	closed  bool
+	mu            sync.Mutex
+	limit         int // on size
+	size          int
+	folded        State
+	dropped       int     // events in folded
+	events        []Event // only ever appended to or cut at the front, so readers can share it
+	ended, closed bool
 }
 
 // NewJournal returns a Journal whose events take about limit bytes at most.
@@ -38,6 +38,7 @@ func (j *Journal) Append(e Event) {
 	defer j.mu.Unlock()
 	j.events = append(j.events, e)
 	j.size += e.size()
+	j.ended = j.ended || e.End != nil
 	j.fold()
 }
 
@@ -67,6 +68,20 @@ func (j *Journal) Close() {
 	j.closed = true
 }
 
+// Ended reports whether the run is over. The last stages of its goals may still follow.
+func (j *Journal) Ended() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.ended || j.closed
+}
+
+// Size estimates the memory that the events take.
+func (j *Journal) Size() int {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.size
+}
+
 // A Cursor is a reader's place in a Journal. The zero value is the start.
 type Cursor struct{ next int }
 
@@ -91,10 +106,13 @@ func (j *Journal) Read(cursor *Cursor) (events []Event, last bool) {
 
 // size estimates the memory that an event takes.
 func (e Event) size() int {
-	const event, change, write, goal = 96, 40, 64, 512
-	size := event + change*len(e.Changes) + write*len(e.Writes) + goal*len(e.Goals)
+	const event, change, write, message, small = 256, 56, 64, 512, 24
+	size := event + change*len(e.Changes) + write*len(e.Writes) + message*(len(e.Goals)+len(e.Traffic)) + small*(len(e.Repeats)+len(e.Path))
+	if e.Map != nil {
+		size += len(e.Map.PNG)
+	}
 	for _, c := range e.Changes {
-		size += len(c.Reason)
+		size += len(c.Reason) + len(c.Values)
 	}
 	for _, w := range e.Writes {
 		size += len(w.Value)

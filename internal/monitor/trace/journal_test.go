@@ -18,6 +18,9 @@ func anyEvent(t *rapid.T) Event {
 		{Writes: []Write{{Entry: Entry{Scope: id}, Type: "string", Value: string(status)}}},
 		{Writes: []Write{{Entry: Entry{Scope: id}}}},
 		{End: &End{Node: id}},
+		{Changes: []Change{{Node: id, To: status}}, Traffic: []Traffic{{Kind: "called", Name: string(status)}}, Pattern: id},
+		{Repeats: []Repeat{{int64(id), 3, 0}}},
+		{Scene: Scene{Robot: &Pose{float64(id)}}, Paused: new(id > 2)},
 	}).Draw(t, "event")
 }
 
@@ -51,9 +54,9 @@ func TestAReaderThatFallsBehindStillReachesTheTrueState(t *testing.T) {
 
 func TestAStateForgetsOnlyGoalsThatHaveEnded(t *testing.T) {
 	var state State
-	for i := range 2 * maxGoals {
+	for i := range 2 * maxEndedGoals {
 		state.Apply(Event{Goals: []Goal{{ID: strconv.Itoa(i), Final: i > 0}}})
 	}
-	assert.Len(t, state.Goals, maxGoals)
-	assert.Equal(t, "0", state.Goals[0].ID)
+	assert.Len(t, state.Goals(), maxEndedGoals+1)
+	assert.Equal(t, "0", state.Goals()[0].ID)
 }

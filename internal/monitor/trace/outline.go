@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -14,6 +15,7 @@ func Outline(tree *bt.Tree) Tree {
 			UID: n.UID(), Kind: n.Kind().String(), Type: n.ID(), Name: n.Name(),
 			File: n.Pos().File, Line: n.Pos().Line, Ports: portsOf(n.Plan()),
 		}
+		node.Variables = variablesOf(n.Plan(), node.Ports)
 		if n.Parent() != nil {
 			node.Parent = n.Parent().UID()
 		}
@@ -22,24 +24,38 @@ func Outline(tree *bt.Tree) Tree {
 	return outline
 }
 
+func entryOf(key bt.KeyID) Entry {
+	if key.Scope == nil {
+		return Entry{Key: key.Name}
+	}
+	return Entry{Scope: key.Scope.UID, Key: key.Name}
+}
+
 func portsOf(n *bt.PlanNode) []Port {
 	var ports []Port
 	for _, p := range n.Ports() {
-		port := Port{Name: p.Name, Direction: p.Direction.String(), Text: shorten(p.Text)}
-		if p.IsKey {
-			port.Entry.Key = p.Key.Name
-			if p.Key.Scope != nil {
-				port.Entry.Scope = p.Key.Scope.UID
-			}
-		}
-		ports = append(ports, port)
+		ports = append(ports, Port{Name: p.Name, Direction: p.Direction.String(), Text: shorten(p.Text), Entry: entryOf(p.Key)})
 	}
-	declared := len(ports)
+	declared, arguments := len(ports), n.Arguments()
 	for _, attr := range n.Element.Attrs {
 		isPort := slices.ContainsFunc(ports[:declared], func(p Port) bool { return p.Name == attr.Name })
 		if !isPort && attr.Name != "name" && attr.Name != "ID" && attr.Value != "" {
-			ports = append(ports, Port{Name: attr.Name, Text: shorten(attr.Value)})
+			ports = append(ports, Port{Name: attr.Name, Text: shorten(attr.Value), Entry: entryOf(arguments[attr.Name])})
+			delete(arguments, attr.Name)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(arguments)) { // the defaults of the subtree's model
+		ports = append(ports, Port{Name: name, Entry: entryOf(arguments[name])})
+	}
 	return ports
+}
+
+func variablesOf(n *bt.PlanNode, ports []Port) (variables []Port) {
+	for _, access := range n.Accesses() {
+		entry := entryOf(access.Key)
+		if same := func(p Port) bool { return p.Entry == entry }; !slices.ContainsFunc(ports, same) && !slices.ContainsFunc(variables, same) {
+			variables = append(variables, Port{Name: access.Name, Entry: entry})
+		}
+	}
+	return variables
 }

@@ -1,11 +1,15 @@
 package trace
 
 import (
-	"maps"
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
+
+// restlessPeriod spaces the values of an entry that keeps changing, as a battery's charge or a distance does.
+const restlessPeriod = time.Second
 
 // A sampler finds what has changed on a tree's blackboards.
 type sampler []*sampledBlackboard
@@ -19,6 +23,14 @@ type sampledBlackboard struct {
 type seenEntry struct {
 	version uint64
 	write   Write
+	resting time.Time // until when a glance passes it over
+}
+
+// A look is one pass over the blackboards.
+type look struct {
+	now    time.Time
+	exact  bool
+	writes []Write
 }
 
 func newSampler(tree *bt.Tree) sampler {
@@ -32,35 +44,45 @@ func newSampler(tree *bt.Tree) sampler {
 }
 
 // sample returns the entries whose summary differs from the one that it last returned.
-func (s sampler) sample() (writes []Write) {
+func (s sampler) sample() []Write { return s.take(&look{exact: true}) }
+
+// glance is sample, except that it returns an entry only once in restlessPeriod.
+func (s sampler) glance(now time.Time) []Write { return s.take(&look{now: now}) }
+
+func (s sampler) take(l *look) []Write {
 	for _, blackboard := range s {
-		writes = blackboard.sample(writes)
+		blackboard.take(l)
 	}
-	return writes
+	slices.SortFunc(l.writes, compareWrites)
+	return l.writes
 }
 
-func (b *sampledBlackboard) sample(writes []Write) []Write {
-	keys := b.Keys()
-	for _, key := range keys {
-		view, _ := b.View(key)
-		before, known := b.seen[key]
-		if known && before.version == view.Version {
+func compareWrites(a, b Write) int { return cmp.Or(a.Scope-b.Scope, cmp.Compare(a.Key, b.Key)) }
+
+func (b *sampledBlackboard) take(l *look) {
+	present := 0
+	for key, version := range b.Versions {
+		present++
+		seen, known := b.seen[key]
+		if known && (seen.version == version || !l.exact && l.now.Before(seen.resting)) {
 			continue
 		}
-		write := Write{Entry: Entry{Scope: b.scope, Key: key}, Type: view.Type, Value: summarize(view.Value)}
-		b.seen[key] = seenEntry{view.Version, write}
-		if write != before.write {
-			writes = append(writes, write)
+		view, _ := b.View(key)
+		if write := (Write{Entry: Entry{Scope: b.scope, Key: key}, Type: view.Type, Value: summarize(view.Value)}); write != seen.write {
+			l.writes = append(l.writes, write)
+			seen.write, seen.resting = write, l.now.Add(restlessPeriod)
 		}
+		seen.version = version
+		b.seen[key] = seen
 	}
-	if len(b.seen) == len(keys) {
-		return writes
+	if len(b.seen) == present {
+		return
 	}
-	for _, key := range slices.Sorted(maps.Keys(b.seen)) {
-		if _, present := slices.BinarySearch(keys, key); !present {
+	keys := b.Keys()
+	for key := range b.seen {
+		if _, kept := slices.BinarySearch(keys, key); !kept {
 			delete(b.seen, key)
-			writes = append(writes, Write{Entry: Entry{Scope: b.scope, Key: key}})
+			l.writes = append(l.writes, Write{Entry: Entry{Scope: b.scope, Key: key}})
 		}
 	}
-	return writes
 }

@@ -3,14 +3,17 @@ package trace
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 )
@@ -37,6 +40,8 @@ func summarize(value any) string {
 	switch v := value.(type) {
 	case geometry_msgs.PoseStamped:
 		return summarizePose(v)
+	case geometry_msgs.Pose:
+		return summarizePose(geometry_msgs.PoseStamped{Pose: v})
 	case []geometry_msgs.PoseStamped:
 		return summarizePoses(v)
 	case nav_msgs.Path:
@@ -45,6 +50,8 @@ func summarize(value any) string {
 		return summarizePoses(v.Goals)
 	case builtin_interfaces.Duration:
 		return v.Std().String()
+	case std_msgs.Header: // whose stamp would make every message a new one
+		return bt.Summarize(v.FrameID)
 	default:
 		return bt.Summarize(value)
 	}
@@ -71,21 +78,45 @@ func summarizePoses(poses []geometry_msgs.PoseStamped) string {
 	}
 }
 
-// summarizeFields summarises each field of the message that pointer points to, by its ROS name.
-func summarizeFields(pointer any) map[string]string {
+// fieldsOf yields each field of the message that pointer points to, by its ROS name.
+func fieldsOf(pointer any) iter.Seq2[string, any] {
 	message := reflect.Indirect(reflect.ValueOf(pointer))
 	if declared, ok := pointer.(*dynamic.Value); ok {
 		message = declared.Reflect()
 	}
-	if message.Kind() != reflect.Struct {
-		return nil
-	}
-	fields := map[string]string{}
-	for field, value := range message.Fields() {
-		if field.IsExported() {
+	return func(yield func(string, any) bool) {
+		if message.Kind() != reflect.Struct {
+			return
+		}
+		for field, value := range message.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			fields[cmp.Or(name, field.Name)] = summarize(value.Interface())
+			if field.IsExported() && !yield(cmp.Or(name, field.Name), value.Interface()) {
+				return
+			}
 		}
 	}
+}
+
+func summarizeFields(pointer any) map[string]string {
+	fields := map[string]string{}
+	for name, value := range fieldsOf(pointer) {
+		fields[name] = summarize(value)
+	}
 	return fields
+}
+
+// valuesOf says what a node has just read: from a message, and from the blackboard.
+func valuesOf(n *bt.Node) string {
+	var values []string
+	if seen := n.Witnessed(); seen != "" {
+		values = append(values, seen)
+	}
+	for _, access := range n.Plan().Accesses() {
+		if view, set := n.Blackboard().View(access.Name); access.Read && set {
+			if value := access.Name + " = " + cmp.Or(summarize(view.Value), `""`); !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+	}
+	return shorten(strings.Join(values, ", "))
 }

@@ -7,9 +7,11 @@ package web
 
 import (
 	"context"
+	"crypto/rand"
 	"embed"
 	"fmt"
 	"io"
+	"iter"
 	"log"
 	"net"
 	"net/http"
@@ -21,6 +23,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/monitor/scene"
 	"github.com/bt-navigator/bt_navigator/internal/monitor/trace"
 )
 
@@ -48,24 +51,33 @@ type Server struct {
 	close   context.CancelFunc
 	done    chan struct{}
 
-	shown    atomic.Pointer[showing]
-	reserved atomic.Bool // for a mission that is running
-	scene    scene
+	*History
+	scene  atomic.Pointer[scene.Scene] // may be nil
+	replay atomic.Pointer[replay]      // may be nil
 }
 
-// showing is the run that viewers get.
-type showing struct {
-	journal *trace.Journal
-	replay  bool
+// A replay is a recorded run, which is shown in place of the History.
+type replay struct {
+	id     string
+	run    trace.Run
+	events iter.Seq[trace.Event]
 }
 
-// Listen serves the view on a host and port, until Close.
-func Listen(address string) (*Server, error) {
+// Replay shows a recorded run. Each viewer ranges over its events.
+func (s *Server) Replay(run trace.Run, events iter.Seq[trace.Event]) {
+	s.replay.Store(&replay{rand.Text(), run, events})
+}
+
+// ShowScene shows where the robot is now, and tells the Scene who is watching.
+func (s *Server) ShowScene(robot *scene.Scene) { s.scene.Store(robot) }
+
+// Listen serves a History on a host and port, until Close.
+func Listen(address string, history *History) (*Server, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the web view: %w", err)
 	}
-	s := &Server{address: listener.Addr().(*net.TCPAddr), viewers: make(chan struct{}, maxViewers), done: make(chan struct{})}
+	s := &Server{History: history, address: listener.Addr().(*net.TCPAddr), viewers: make(chan struct{}, maxViewers), done: make(chan struct{})}
 	s.closing, s.close = context.WithCancel(context.Background())
 	host, _, _ := net.SplitHostPort(address)
 	s.names = []string{"localhost", strings.ToLower(host)}

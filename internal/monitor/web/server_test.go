@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
-	"math"
 	"net/http"
 	"strings"
 	"testing"
@@ -22,10 +21,16 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func listen(t *testing.T) *Server {
-	s, err := Listen("127.0.0.1:0")
+	s, err := Listen("127.0.0.1:0", new(History))
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, s.Close()) })
 	return s
+}
+
+func watched(t *testing.T) (*Server, *monitortest.Rig) {
+	s, rig := listen(t), monitortest.New(t)
+	rig.Runner.Watch(trace.NewTap(trace.TapConfig{Loop: rig.Loop, Env: rig.Env, Publish: s.Add}))
+	return s, rig
 }
 
 // A reply's body stays open until the test ends.
@@ -91,10 +96,9 @@ func TestViewersAreLimited(t *testing.T) {
 }
 
 func TestAStalledViewerHoldsNothingUpAndLearnsTheEnd(t *testing.T) {
-	s, rig := listen(t), monitortest.New(t)
-	rig.Runner.Watch(s.Watch(rig.Loop, rig.Env))
+	s, rig := watched(t)
 	stalled := request(t, s, http.MethodGet, "events", nil)
-	run := rig.NextRun(rig.Load(monitortest.Thousand()))
+	run := rig.NextRun(rig.Load(monitortest.Busy(1000)))
 	run.Goal = strings.Repeat("x", 12<<20) // more than the socket holds
 	rig.Runner.Start(run, func(runner.Outcome) {})
 	for line := ""; line != "event: run\n"; {
@@ -107,48 +111,62 @@ func TestAStalledViewerHoldsNothingUpAndLearnsTheEnd(t *testing.T) {
 
 	var state trace.State
 	for state.End == nil {
-		for _, event := range next[[]trace.Event](t, stalled, "events") {
+		for _, event := range next[progress](t, stalled, "progress").Events {
 			state.Apply(event)
 		}
 	}
-	assert.Equal(t, &trace.End{Verdict: "canceled", Running: []int{1000}}, state.End)
+	assert.Equal(t, &trace.End{Verdict: "canceled", Running: []int{1007}}, state.End)
 }
 
 func TestViewersLearnTheEndWhenTheProcessExitsWithIt(t *testing.T) {
-	s, rig := listen(t), monitortest.New(t)
-	rig.Runner.Watch(s.Watch(rig.Loop, rig.Env))
+	s, rig := watched(t)
 	rig.Start(rig.Load(`<Sleep msec="60000"/>`))
 	viewer := request(t, s, http.MethodGet, "events", nil)
-	next[[]trace.Event](t, viewer, "events")
+	next[menu](t, viewer, "menu")
 	rig.Cancel()
 	s.close() // Close, without its deadline
-	assert.Equal(t, "canceled", next[[]trace.Event](t, viewer, "events")[0].End.Verdict)
-	_, err := io.ReadAll(viewer.body)
-	assert.NoError(t, err)
+	rest, err := io.ReadAll(viewer.body)
+	require.NoError(t, err)
+	assert.Regexp(t, `(?s)"verdict":"canceled".*event: ended`, string(rest))
 }
 
 func TestALoadedTreeIsShownBeforeItsFirstGoal(t *testing.T) {
-	s, rig := listen(t), monitortest.New(t)
-	watcher := s.Watch(rig.Loop, rig.Env)
-	watcher.TreeLoaded("navigate_to_pose", rig.Load(`<AlwaysSuccess/>`))
-	watcher.TreeLoaded("navigate_through_poses", rig.Load(`<AlwaysFailure/>`))
-	run := next[opening](t, request(t, s, http.MethodGet, "events", nil), "run").Run
+	s, rig := watched(t)
+	s.ShowUntilARun(trace.Run{Tree: trace.Outline(rig.Load(`<AlwaysSuccess/>`))})
+	s.ShowUntilARun(trace.Run{Tree: trace.Outline(rig.Load(`<AlwaysFailure/>`))})
+	viewer := request(t, s, http.MethodGet, "events", nil)
+	run := next[opening](t, viewer, "run").Run
 	assert.Equal(t, "AlwaysSuccess", run.Tree.Nodes[0].Type)
 	assert.Zero(t, run.Started)
+	assert.Empty(t, next[menu](t, viewer, "menu").IDs)
 }
 
-func TestALongPathIsThinnedAndANaNIsSkipped(t *testing.T) {
-	s := listen(t)
-	path := make([]Point, 100_000)
-	path[0].X, path[99_999].X = 1, 2
-	s.SetRobot(Pose{X: math.NaN()})
-	s.SetPath(path)
-	sent := next[[]Point](t, request(t, s, http.MethodGet, "events", nil), "path")
-	require.Len(t, sent, maxPathPoints)
-	assert.Equal(t, []Point{{X: 1}, {X: 2}}, []Point{sent[0], sent[maxPathPoints-1]})
+func TestWhatIsRunningStaysShownAndListed(t *testing.T) {
+	var h History
+	add := func(mission, ended bool) *trace.Journal {
+		journal := trace.NewJournal(trace.Run{Mission: mission}, 0)
+		if ended {
+			journal.Close()
+		}
+		h.Add(journal)
+		return journal
+	}
+	shown := func() *trace.Journal { return h.listing.Load().shown.journal }
+	goal := add(false, false)
+	add(false, true)
+	assert.Same(t, goal, shown(), "a refusal hides no goal")
+	mission := add(true, false)
+	for range 2 * maxRuns {
+		add(false, false).Close()
+	}
+	assert.Same(t, mission, shown())
+	require.Len(t, h.listing.Load().runs, maxRuns)
+	assert.Same(t, goal, h.listing.Load().runs[0].journal)
+	mission.Close()
+	assert.Same(t, add(false, true), shown())
 }
 
 func TestABusyPortIsAnError(t *testing.T) {
-	_, err := Listen(listen(t).address.String())
+	_, err := Listen(listen(t).address.String(), new(History))
 	assert.ErrorContains(t, err, "cannot serve the web view")
 }

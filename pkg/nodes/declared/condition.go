@@ -99,6 +99,8 @@ func (c *condition) Init() error {
 	return nil
 }
 
+func (c *condition) Witnessed() string { return c.judge.witnessed() }
+
 func (c *condition) Close() { c.env.Unguard(c.node) }
 
 // OnPause has the next tick judge only the latest message: a stop that came and went meanwhile stopped nothing.
@@ -107,7 +109,7 @@ func (c *condition) OnPause() { c.held = nil }
 func (c *condition) Tick() (bt.Status, error) {
 	box, err := c.topic.Get()
 	wasHolding := c.polling.Continues(c.node) && c.held == box
-	c.held = nil
+	c.held, c.judge.message = nil, dynamic.Value{}
 	switch {
 	case err != nil:
 		return c.node.Fail(err), nil

@@ -57,6 +57,7 @@ func TestConstantsArgumentsOutputsAndAge(t *testing.T) {
 	publish(state)
 	assert.Equal(t, bt.Success, rig.Tick(lenient))
 	assert.Equal(t, bt.Failure, rig.Tick(strict))
+	assert.Regexp(t, `cell\S* = 3.3, min_cell = 3.4`, strict.Root().Witnessed())
 	assert.Equal(t, 3.3, get[float64](t, rig, "volts"))
 
 	rig.Loop.RunFor(2 * time.Second)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -213,6 +214,25 @@ func (j *judge) verdict(message dynamic.Value) bt.Status {
 	default:
 		return bt.Success
 	}
+}
+
+// witnessed gives the fields and arguments that the expression reads, as they were in the last verdict.
+func (j *judge) witnessed() string {
+	if j.expression == nil || j.message.Type() == nil {
+		return ""
+	}
+	var seen []string
+	for i, v := range j.variables {
+		if value, err := j.read(i); err == nil && (v.field != nil || v.argument != "") {
+			text := value.String()
+			if value.Kind() == script.KindString {
+				text, _ = value.Text() // a string has one
+				text = fmt.Sprintf("%.80q", text)
+			}
+			seen = append(seen, j.program.Variables()[i].Name+" = "+text)
+		}
+	}
+	return strings.Join(seen, ", ")
 }
 
 // Load implements script.Env.

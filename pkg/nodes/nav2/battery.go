@@ -3,6 +3,7 @@ package nav2
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/bt-navigator/bt_navigator/internal/endpoint"
@@ -80,6 +81,14 @@ func (r *batteryReader) Init() error {
 }
 
 func (r *batteryReader) Close() { r.env.Unguard(r.node) }
+
+func (r *batteryReader) Witnessed() string {
+	battery, err := r.battery.Get()
+	if err != nil || !battery.heard {
+		return ""
+	}
+	return fmt.Sprintf("percentage = %v, voltage = %v, charging = %t", battery.percentage, battery.voltage, battery.charging)
+}
 
 func (r *batteryReader) judge(holds func(*batteryFeed) bool, otherwise error) (bt.Status, error) {
 	battery, err := r.battery.Get()

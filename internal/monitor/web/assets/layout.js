@@ -9,7 +9,7 @@ const ROW = 32;
 const COLUMN_GAP = 26;
 const MAX_LABEL = 200;
 // A tree with more rows than this opens with its lower levels folded.
-const COMFORTABLE_ROWS = 48;
+const COMFORTABLE_ROWS = 32;
 
 export class Layout {
   /** The nodes that are not folded away, parents first. */
@@ -75,7 +75,7 @@ export class Layout {
       if (node.hidden) continue;
       this.visible.push(node);
       node.x = parent ? parent.x + parent.width + COLUMN_GAP : 0;
-      this.width = Math.max(this.width, node.x + node.width + (node.folded ? 2 * COLUMN_GAP : 0));
+      this.width = Math.max(this.width, node.x + node.width + (node.folded ? 3 : 1) * COLUMN_GAP);
       if (node.folded || node.children.length === 0) {
         node.y = this.height + ROW / 2;
         this.height += ROW;

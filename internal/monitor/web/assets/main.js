@@ -1,32 +1,40 @@
 // Ties the stream, the playhead and the views together. Nothing is drawn unless something has changed.
 
-import { clamp, readTheme } from "./canvas.js";
+import { blackboardPanel } from "./blackboard.js";
+import { clamp, followTheme, readTheme } from "./canvas.js";
+import { History } from "./history.js";
 import { connect } from "./link.js";
-import { drawMap } from "./map.js";
-import { blackboardPanel, element, fill, goalsPanel, nodePanel, toneOf } from "./panels.js";
-import { Run } from "./run.js";
-import { Timeline } from "./timeline.js";
+import { MapView } from "./map.js";
+import { Outline } from "./outline.js";
+import { element, fill, goalsPanel, nodePanel, outcomePanel, standingOf, toneOf, trafficPanel } from "./panels.js";
+import { clockTime, Timeline } from "./timeline.js";
 import { TreeView } from "./tree.js";
 
-const MAX_RUNS = 10;
 const PANEL_PERIOD_MS = 100;
+const LINK_TONES = { Live: "SUCCESS", Replay: "SUCCESS", Reconnecting: "FAILURE" };
 
 const $ = (id) => document.getElementById(id);
+const small = matchMedia("(max-width: 900px), (max-height: 500px)"); // as in the style sheet
 
-const scene = {};
-let runs = []; // oldest first
+const history = new History();
+const live = {}; // the map and the robot as they are now
 let run = null; // the one that is shown
-let pausedAt = null; // null follows the newest moment of the newest run
+let pausedAt = null; // null follows the newest moment of the current run
 let playback = null; // while a recording plays: when, and from what moment, it began
-let online = false;
+let link = "Connecting";
+let blamed = null; // the run whose cause has been pointed out
+let allEntries = false;
+let mustReveal = false; // the selection, on a small screen
 let theme;
 let frame = 0;
 let panelTimer = 0;
 
 const tree = new TreeView($("tree"), redraw);
+const outline = new Outline($("outline"), tree, $("node-panel"));
+const map = new MapView($("map"), redraw);
 const timeline = new Timeline($("timeline"), {
   seek: (fraction) => run && pause(run.start + fraction * (run.duration - run.start)),
-  select: (uid) => tree.select(uid),
+  select: (uid) => point(() => tree.select(uid)),
 });
 
 const shownTime = () => clamp(pausedAt ?? Infinity, run.start, run.duration);
@@ -36,17 +44,33 @@ function redraw() {
   panelTimer ||= setTimeout(writePanels, PANEL_PERIOD_MS);
 }
 
+// A goal that ran while nobody watched has no map of its own, and borrows the present one.
+function shownScene() {
+  const scene = run?.state.scene ?? {};
+  const following = pausedAt === null && link === "Live";
+  return following ? { ...scene, map: live.map ?? scene.map, robot: live.robot ?? scene.robot } : { ...scene, map: scene.map ?? live.map };
+}
+
 function draw() {
   frame = 0;
-  $("map-panel").hidden = !scene.map;
-  if (scene.map) drawMap($("map"), scene, theme);
-  if (!run) return;
   if (playback) advancePlayback();
-  const time = shownTime();
-  run.seek(time);
-  tree.draw(run.state, theme);
+  const time = run && shownTime();
+  run?.seek(time);
+  const scene = shownScene();
+  $("map-panel").hidden = !scene.map && !scene.robot;
+  if (!$("map-panel").hidden) map.draw(scene, run?.trail.slice(0, run.trail.findLastIndex(({ us }) => us <= time) + 1) ?? [], theme);
+  if (!run) return;
+  pointOutCause();
+  if (!small.matches) tree.draw(run, theme);
   timeline.draw(run, time, tree.selected?.uid, theme);
-  Object.assign($("scrubber"), { min: run.start, max: run.duration + 999, value: time + 499 });
+  Object.assign($("scrubber"), { min: run.start, max: run.duration, value: time });
+}
+
+function pointOutCause() {
+  if (run.state.end?.node && blamed?.id !== run.id) {
+    blamed = run;
+    tree.suggest(run.state.end.node);
+  }
 }
 
 function advancePlayback() {
@@ -57,45 +81,58 @@ function advancePlayback() {
 
 function writePanels() {
   panelTimer = 0;
-  document.body.classList.toggle("offline", !online);
-  Object.assign($("link"), online
-    ? { className: "SUCCESS", textContent: run?.replay ? "Replay" : "Live" }
-    : { className: "FAILURE", textContent: "Reconnecting" });
-  const { robot } = scene;
-  if (robot) $("pose").textContent = `(${robot.x.toFixed(2)}, ${robot.y.toFixed(2)}) ${Math.round((robot.yaw * 180) / Math.PI)}°`;
+  const linkText = link === "Live" && run?.replay ? "Replay" : link;
+  Object.assign($("link"), { className: LINK_TONES[linkText] ?? "IDLE", textContent: linkText });
+  run?.seek(shownTime());
+  const [x, y, yaw] = shownScene().robot ?? [];
+  $("pose").textContent = x === undefined ? "pose not known" : `(${x.toFixed(2)}, ${y.toFixed(2)}) ${Math.round((yaw * 180) / Math.PI)}°`;
   if (!run) return;
-  run.seek(shownTime());
+  document.body.classList.toggle("stale", link === "Reconnecting" && !run.end && !run.closed);
   writeHeader();
-  writeOutcome();
-  fill($("node"), ...nodePanel(run, tree.selected?.uid));
-  fill($("goals"), ...goalsPanel(run));
-  fill($("blackboard"), ...blackboardPanel(run));
-  $("clock").value = `${(shownTime() / 1e6).toFixed(2)} s`;
-  $("play").textContent = isMoving() ? "Pause" : run.replay ? "Play" : "Go live";
+  writeDetails();
+  $("clock").value = clockTime(shownTime(), 2);
+  $("play").textContent = isMoving() ? "Pause" : run.replay ? "Play" : link === "Ended" ? "Latest" : "Go live";
+  $("gaps").hidden = run.lanes.gaps.length === 0;
+  if (small.matches) outline.write(run);
+  if (small.matches && mustReveal) outline.reveal();
+  mustReveal = false;
 }
 
 function writeHeader() {
-  const { started, navigator, goal, tree: { id } } = run.about;
-  const verdict = run.state.end?.verdict;
-  const cutShort = run.replay && !verdict && shownTime() === run.duration;
-  const [tone, text] = verdict ? [toneOf(verdict), verdict] : cutShort ? ["FAILURE", "cut short"] : started ? ["RUNNING", "running"] : ["IDLE", "no goal"];
-  Object.assign($("verdict"), { hidden: false, className: `badge ${tone}`, textContent: text });
+  const { navigator, goal, tree: { id } = {} } = run.about;
+  const standing = standingOf(run, run.state);
+  Object.assign($("verdict"), { hidden: false, className: `badge ${toneOf(standing)}`, textContent: standing });
   fill($("title"), element("span", "", goal), element("span", "muted", [navigator, id].filter(Boolean).join(" · ")));
-  const label = ({ about, end }) => `${new Date(about.started).toLocaleTimeString()} ${end?.verdict ?? ""} ${about.goal}`;
-  fill($("runs"), ...runs.map((other) => element("option", "", label(other))));
-  Object.assign($("runs"), { hidden: runs.length < 2, selectedIndex: runs.indexOf(run) });
+  Object.assign($("empty"), { hidden: run.nodes.length > 0, textContent: "This goal ended before its tree ran." });
+  const label = (other) => {
+    const { started, goal, navigator, mission } = other.about;
+    const verdict = other.end?.verdict ?? (other.closed ? "cut short" : "running");
+    return [new Date(started).toLocaleTimeString(), verdict, (mission || !goal) && navigator, goal].filter(Boolean).join(" ");
+  };
+  fill($("runs"), ...history.runs.map((other) => Object.assign(element("option", "", label(other)), { value: other.id })));
+  $("runs").hidden = history.runs.every((other) => other === run);
+  if ($("runs").value !== run.id) $("runs").value = run.id; // which would disturb an open menu
 }
 
-function writeOutcome() {
-  const { verdict, node, reason } = run.state.end ?? {};
-  Object.assign($("outcome"), { hidden: !node && !reason, className: toneOf(verdict) });
-  fill($("outcome"), node && element("strong", "", `${run.node(node).name}: `), element("span", "", reason ?? "returned FAILURE"));
+function writeDetails() {
+  const uid = tree.selected?.uid;
+  const outcome = outcomePanel(run);
+  Object.assign($("outcome"), { hidden: outcome.length === 0, className: toneOf(standingOf(run, run.state)) });
+  fill($("outcome"), ...outcome);
+  fill($("node"), ...nodePanel(run, uid));
+  fill($("goals"), ...goalsPanel(run));
+  $("traffic-panel").hidden = run.state.traffic.size === 0;
+  fill($("traffic"), ...trafficPanel(run));
+  const { parts, more } = blackboardPanel(run, { filter: $("filter").value, around: $("scoped").checked && uid, all: allEntries });
+  fill($("blackboard"), ...parts);
+  Object.assign($("more"), { hidden: more === 0, textContent: `Show ${more} more` });
+  const { count, position } = tree.matches($("find").value) ?? {};
+  $("found").value = count === undefined ? "" : count === 0 ? "No match" : position ? `${position} of ${count}` : `${count} found`;
 }
 
 function show(chosen) {
   run = chosen;
-  $("empty").hidden = true;
-  tree.show(run.about.tree.nodes, theme);
+  tree.show(run.nodes, theme);
   redraw();
 }
 
@@ -104,6 +141,7 @@ function pause(time) {
   redraw();
 }
 
+const step = (direction) => pause(run.step(shownTime(), direction));
 const isMoving = () => (run.replay ? playback !== null : pausedAt === null);
 
 function togglePlay() {
@@ -114,21 +152,22 @@ function togglePlay() {
     redraw();
   } else {
     pausedAt = null;
-    show(runs.at(-1));
+    show(history.current);
   }
 }
 
-// A run that the page already has comes again after a reconnection, from its start.
-function open(opening) {
-  const opened = new Run(opening);
-  const kept = runs.filter((other) => other.id !== opened.id && other.about.started && !other.replay && !opened.replay);
-  runs = [...kept.slice(1 - MAX_RUNS), opened];
-  if (run?.id !== opened.id && (opened.replay || run?.replay || !run?.about.started)) pause(null);
-  if (pausedAt === null || run.id === opened.id) show(opened);
+/** Selects a node at the user's wish, and on a small screen scrolls to it. */
+function point(select) {
+  select();
+  mustReveal = true;
+  redraw();
 }
 
-function setTheme(dark) {
-  document.documentElement.classList.toggle("dark", dark);
+function arrange() {
+  if (!small.matches) {
+    $("map-panel").after($("node-panel"));
+    $("node-panel").hidden = false;
+  }
   theme = readTheme();
   redraw();
 }
@@ -139,40 +178,59 @@ function listen(id, type, handle) {
 
 listen("fit", "click", () => tree.fit());
 listen("expand", "click", () => tree.expandAll());
-listen("find", "input", ({ target }) => tree.find(target.value, false));
-listen("find", "keydown", ({ target, key }) => key === "Enter" && tree.find(target.value, true));
-listen("outcome", "click", () => tree.select(run.end.node));
-listen("play", "click", togglePlay);
-listen("previous", "click", () => pause(run.step(shownTime(), -1)));
-listen("next", "click", () => pause(run.step(shownTime(), +1)));
-listen("scrubber", "input", ({ target }) => pause(target.valueAsNumber));
-listen("runs", "change", ({ target }) => {
-  show(runs[target.selectedIndex]);
-  pause(run === runs.at(-1) ? null : Infinity);
+listen("find", "input", ({ target }) => point(() => tree.find(target.value, 0)));
+listen("find", "keydown", ({ target, key, shiftKey }) => key === "Enter" && point(() => tree.find(target.value, shiftKey ? -1 : +1)));
+listen("outcome", "click", () => point(() => tree.select(run.end?.node)));
+listen("outline", "click", ({ target }) => (mustReveal = Boolean(target.closest(".name"))));
+listen("filter", "input", redraw);
+listen("scoped", "change", redraw);
+listen("more", "click", () => {
+  allEntries = true;
+  redraw();
 });
+listen("play", "click", togglePlay);
+listen("previous", "click", () => step(-1));
+listen("next", "click", () => step(+1));
+listen("scrubber", "input", ({ target }) => pause(Math.round(target.valueAsNumber)));
+listen("runs", "change", ({ target }) => {
+  show(history.get(target.value) ?? run);
+  pause(run === history.current ? null : Infinity);
+});
+addEventListener("keydown", (event) => {
+  const direction = { ArrowLeft: -1, ArrowRight: +1 }[event.key];
+  if (!run || !direction || event.defaultPrevented || event.altKey || event.metaKey || event.target.matches("select, [type=search]")) return;
+  event.preventDefault();
+  step(direction);
+});
+addEventListener("resize", arrange);
+followTheme($("theme"), arrange);
 
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-setTheme(prefersDark.matches);
-prefersDark.addEventListener("change", ({ matches }) => setTheme(matches));
-$("theme").addEventListener("click", () => setTheme(!document.documentElement.classList.contains("dark")));
-addEventListener("resize", redraw);
-
-const handlers = {
-  run: open,
-  events: (events) => runs.at(-1).add(events),
-  elapsed: (micros) => {
-    const newest = runs.at(-1);
-    if (newest) newest.duration = Math.max(newest.duration, micros);
+connect({
+  run: (opening) => {
+    history.open(opening);
+    if (run?.id === opening.id) show(history.get(opening.id));
   },
-  map: (map) => (scene.map = map),
-  robot: (pose) => (scene.robot = pose),
-  path: (points) => (scene.path = points),
-  goal: (pose) => (scene.goal = pose),
-};
-connect(handlers, {
+  progress: (progress) => history.get(progress.id)?.add(progress),
+  menu: (menu) => {
+    history.update(menu);
+    if (history.current.id !== run?.id && (history.current.replay || run?.replay || !run?.about.started)) pause(null);
+    if (pausedAt === null) show(history.current);
+  },
+  map: (grid) => (live.map = grid),
+  robot: (pose) => (live.robot = pose),
+  alive: () => {},
+  ended: () => {
+    history.closeAll();
+    link = "Ended";
+  },
+}, {
   received: redraw,
   changed: (up) => {
-    online = up;
+    if (up) {
+      history.closeAll(); // it may be another process by now; the same one sends its runs again
+      live.map = live.robot = undefined;
+    }
+    if (up || link !== "Ended") link = up ? "Live" : "Reconnecting";
     redraw();
   },
 });

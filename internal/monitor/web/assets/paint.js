@@ -1,5 +1,6 @@
 // Paints the part of a laid-out tree that is in view. Details that would be too small to see are left out.
 
+import { appearanceOf, countOf, leadsToCause } from "./appearance.js";
 import { ICON_WIDTH, KNOB_WIDTH, NODE_HEIGHT } from "./layout.js";
 
 const MIN_DETAILED_SCALE = 0.35;
@@ -15,6 +16,7 @@ const ICONS = Object.fromEntries(Object.entries({
   Action: "M-3-4 4 0-3 4Z",
   SUCCESS: "M-4 .5-1.3 3.3 4-3.3",
   FAILURE: "M-3.3-3.3 3.3 3.3M3.3-3.3-3.3 3.3",
+  RUNNING: "M-2.2-3.5V3.5M2.2-3.5V3.5", // halted
   open: "M-2.5 0H2.5",
   folded: "M-2.5 0H2.5M0-2.5V2.5",
 }).map(([name, path]) => [name, new Path2D(path)]));
@@ -22,18 +24,19 @@ const ICONS = Object.fromEntries(Object.entries({
 export const labelFont = (theme) => `500 13px ${theme.sans}`;
 
 /** `view` has the scale, and the top and bottom of what is in view, in the layout's units. */
-export function paintTree(g, layout, state, { theme, view, selected }) {
+export function paintTree(g, layout, run, { theme, view, selected }) {
   const inView = (top, bottom) => bottom > view.top - NODE_HEIGHT && top < view.bottom + NODE_HEIGHT;
   const detailed = view.scale >= MIN_DETAILED_SCALE;
   const linked = layout.visible.filter(({ y, parent }) => parent && inView(Math.min(y, parent.y), Math.max(y, parent.y)));
   paintEdges(g, linked, theme.edge, Math.max(1.25, 1 / view.scale), detailed);
-  const running = linked.filter((node) => state.node(node.uid).status === "RUNNING");
+  const running = linked.filter((node) => run.state.node(node.uid).status === "RUNNING" && !run.cutShort);
   paintEdges(g, running, theme.RUNNING, Math.max(2, 1 / view.scale), detailed);
+  paintEdges(g, linked.filter((node) => leadsToCause(node, run.state)), theme.FAILURE, Math.max(2, 2 / view.scale), detailed);
 
   g.font = labelFont(theme);
   g.lineCap = g.lineJoin = "round";
   for (const node of layout.visible) {
-    if (inView(node.y, node.y)) (detailed ? paintNode : paintBlock)(g, node, state.node(node.uid), theme);
+    if (inView(node.y, node.y)) (detailed ? paintNode : paintBlock)(g, node, appearanceOf(node, run), theme);
   }
   if (selected && !selected.hidden) {
     g.strokeStyle = theme.accent;
@@ -67,48 +70,48 @@ function paintEdges(g, nodes, colour, width, rounded) {
   g.stroke();
 }
 
-// An idle node keeps a trace of its last result, which is otherwise gone within the tick.
-function shownStatus({ status, last }) {
-  return status === "IDLE" && (last === "SUCCESS" || last === "FAILURE") ? last : status;
-}
-
-function paintBlock(g, node, state, theme) {
-  g.fillStyle = theme[shownStatus(state)];
-  g.globalAlpha = state.status === "IDLE" ? 0.5 : 1;
+function paintBlock(g, node, { tone, active, cause, failures }, theme) {
+  g.fillStyle = theme[failures > 0 && !active ? "FAILURE" : tone];
+  g.globalAlpha = active || cause ? 1 : 0.5;
   g.fillRect(node.x, node.y - NODE_HEIGHT / 2, node.width, NODE_HEIGHT);
   g.globalAlpha = 1;
 }
 
-function paintNode(g, node, state, theme) {
-  const status = shownStatus(state);
-  const [untouched, active] = [status === "IDLE", state.status !== "IDLE"];
+// An idle node keeps a trace of its last result, which is otherwise gone within the tick.
+function paintNode(g, node, { tone, result, active, cause, failures }, theme) {
+  const [plain, strong] = [tone === "IDLE", active || tone === "FAILURE"];
   outline(g, node, 0);
   g.fillStyle = theme.card;
   g.fill();
-  g.fillStyle = g.strokeStyle = untouched ? theme.edge : theme[status];
-  if (!untouched) {
-    g.globalAlpha = active ? 0.2 : 0.07;
+  g.fillStyle = g.strokeStyle = plain ? theme.edge : theme[tone];
+  if (!plain) {
+    g.globalAlpha = cause ? 1 : active ? 0.2 : 0.07;
     g.fill();
   }
-  g.globalAlpha = active || untouched ? 1 : 0.5;
-  g.lineWidth = active ? 1.5 : 1;
+  g.globalAlpha = strong || plain ? 1 : 0.5;
+  g.lineWidth = strong ? 1.5 : 1;
   g.stroke();
   g.globalAlpha = 1;
 
-  g.fillStyle = untouched ? theme.muted : theme.text;
+  g.fillStyle = cause ? theme.panel : result ? theme.text : theme.muted;
   g.fillText(node.label, node.x + ICON_WIDTH, node.y + 0.5);
-  paintIcon(g, iconOf(node, status), node.x + 14, node.y, theme[status]);
+  paintIcon(g, result && !(active && result === "RUNNING") ? ICONS[result] : iconOf(node), node.x + 14, node.y, cause ? theme.panel : theme[tone]);
   if (node.children.length > 0) {
-    paintIcon(g, node.folded ? ICONS.folded : ICONS.open, node.x + node.width - KNOB_WIDTH / 2, node.y, theme.IDLE);
+    paintIcon(g, node.folded ? ICONS.folded : ICONS.open, node.x + node.width - KNOB_WIDTH / 2, node.y, cause ? theme.panel : theme.IDLE);
   }
+  let right = node.x + node.width + 8;
   if (node.folded) {
     g.fillStyle = theme.muted;
-    g.fillText(node.below, node.x + node.width + 8, node.y + 0.5);
+    g.fillText(node.below, right, node.y + 0.5);
+    right += g.measureText(node.below).width + 8;
+  }
+  if (failures > 0) {
+    g.fillStyle = theme.FAILURE;
+    g.fillText(countOf(failures), right, node.y + (node.folded || node.children.length === 0 ? 0.5 : -11));
   }
 }
 
-function iconOf(node, status) {
-  if (status === "SUCCESS" || status === "FAILURE") return ICONS[status];
+function iconOf(node) {
   const family = node.kind === "Control" && node.type.match(/sequence|fallback|parallel/i)?.[0].toLowerCase();
   return ICONS[family || node.kind] ?? ICONS.Action;
 }

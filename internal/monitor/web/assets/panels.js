@@ -1,11 +1,13 @@
 // The parts of the page that are text. Users' text only ever goes into text nodes.
 
+import { isAlarming } from "./appearance.js";
 import { entryID } from "./state.js";
 
-const MAX_ENTRIES = 300;
 const MAX_ENDED_GOALS = 3;
+const MAX_CHANNELS = 6;
 const ARROWS = { input: "→ ", output: "← ", inout: "↔ " };
-const TONES = { succeeded: "SUCCESS", failed: "FAILURE", faulted: "FAILURE", aborted: "FAILURE", rejected: "FAILURE", lost: "FAILURE" };
+const TROUBLES = ["failed", "faulted", "aborted", "rejected", "refused", "lost", "cut short"];
+const TONES = { succeeded: "SUCCESS", running: "RUNNING", ...Object.fromEntries(TROUBLES.map((trouble) => [trouble, "FAILURE"])) };
 
 export const toneOf = (ending) => TONES[ending] ?? "IDLE";
 
@@ -27,28 +29,54 @@ export function fill(container, ...children) {
   while (container.childNodes.length > wanted.length) container.lastChild.remove();
 }
 
-const hint = (text) => element("p", "muted", text);
+export const hint = (text) => element("p", "muted", text);
 const badge = (tone, text) => element("span", `badge ${tone}`, text);
-const titled = (made, title) => Object.assign(made, { title });
+export const titled = (made, title) => Object.assign(made, { title });
+
+/** Says in a word how a run stands. */
+export function standingOf(run, { end, paused }) {
+  if (!run.about.started) return "no goal";
+  return end?.verdict ?? (run.cutShort ? "cut short" : paused ? "paused" : "running");
+}
+
+export function outcomePanel(run) {
+  if (run.cutShort) return [element("span", "", "The end of this goal was not seen. This is the last that is known of it.")];
+  const { node, reason, values } = run.state.end ?? {};
+  if (!node && !reason) return [];
+  return [node && element("strong", "", `${run.node(node).name}: `), element("span", "", reason ?? "returned FAILURE"), values && hint(`with ${values}`)];
+}
 
 export function nodePanel(run, uid) {
   const node = run.node(uid);
   if (!node) return [hint("Select a node to see its ports.")];
-  const { status, last, reason, failures } = run.state.node(uid);
-  const label = status === "IDLE" && last ? `Idle · ${last === "RUNNING" ? "halted" : last}` : status;
-  const place = `${node.file.split("/").at(-1)}:${node.line}`;
+  const state = run.state.node(uid);
+  const { failures, reason, values } = state;
+  const end = run.state.end?.node === uid ? run.state.end : null;
+  const faulted = end?.verdict === "faulted";
+  const tone = isAlarming(run, uid) ? "FAILURE" : "IDLE";
+  const failed = node.kind === "Condition" ? "False" : "Failed";
+  const seen = end?.values ?? values;
+  const rows = [...(node.ports ?? []), ...(node.variables ?? [])].flatMap((port) => portRow(port, run.state));
   return [
-    element("div", "row", element("h3", "", node.name), badge(status, label)),
+    element("div", "row", element("h3", "", node.name), faulted ? badge("FAILURE", "faulted") : statusBadge(state, run.cutShort)),
     node.type !== node.name && hint(node.type),
-    titled(hint(place), node.file),
-    failures > 0 && element("p", "reason FAILURE", `Failed ${failures}×${reason ? `: ${reason}` : ""}`),
-    node.ports && element("dl", "", ...node.ports.flatMap((port) => portRow(port, run.state))),
+    titled(hint(`${node.file.split("/").at(-1)}:${node.line}`), node.file),
+    faulted && element("p", "reason FAILURE", `Faulted: ${end.reason}`),
+    failures > 0 && element("p", `reason ${tone}`, `${failed} ${failures}×${reason ? `: ${reason}` : ""}`),
+    seen && hint(`${node.kind === "Condition" && !end ? "It last turned" : "It failed"} with ${seen}`),
+    rows.length > 0 && element("dl", "", ...rows),
   ];
 }
 
+function statusBadge({ status, last }, cutShort) {
+  if (status !== "IDLE") return cutShort ? badge("IDLE", `last seen ${status}`) : badge(status, status);
+  return badge(status, last ? `Idle · ${last === "RUNNING" ? "halted" : last}` : status);
+}
+
+// A literal that is given to a subtree has an entry too, which the subtree may have changed.
 function portRow({ name, direction, text, entry }, state) {
   const value = entry && (state.entries.get(entryID(entry)) ?? { value: "unset" }).value;
-  const content = entry ? [element("span", "key", text), value && ` ${value}`] : [text];
+  const content = entry && value !== text ? [element("span", "key", text), value && ` ${value}`] : [text];
   return [titled(element("dt", "", `${ARROWS[direction] ?? ""}${name}`), direction ?? ""), element("dd", "", ...content)];
 }
 
@@ -57,21 +85,21 @@ export function goalsPanel(run) {
   // Nav2 aborts a goal that a newer one replaces, which is no news.
   const latestOfServer = newestFirst.filter((goal) => goal.final && newestFirst.find((other) => other.server === goal.server) === goal);
   const shown = [...newestFirst.filter((goal) => !goal.final), ...latestOfServer.slice(0, MAX_ENDED_GOALS)];
-  return shown.length > 0 ? shown.map(goalRow) : [hint("None yet.")];
+  return shown.length > 0 ? shown.map((goal) => goalRow(goal, run.cutShort)) : [hint("None yet.")];
 }
 
-function goalRow({ server, stage, final, request = {} }) {
-  const fields = Object.entries(request).filter(([, value]) => value).map(([name, value]) => `${name}: ${value}`);
-  const heading = element("div", "row", element("span", "", server), badge(final ? toneOf(stage) : "RUNNING", stage));
-  return element("div", "goal", heading, !final && titled(hint(fields.join(" · ")), fields.join("\n")));
+function goalRow({ server, stage, final, request }, cutShort) {
+  const tone = final ? toneOf(stage) : cutShort ? "IDLE" : "RUNNING";
+  return element("div", "goal", element("div", "row", element("span", "", server), badge(tone, stage)), !final && fieldsOf(request));
 }
 
-export function blackboardPanel(run) {
-  const writes = [...run.state.entries.values()].sort((a, b) => (a.scope ?? 0) - (b.scope ?? 0) || (a.key < b.key ? -1 : 1));
-  if (writes.length === 0) return [hint("Empty.")];
-  const parts = [...Map.groupBy(writes.slice(0, MAX_ENTRIES), (write) => write.scope)].flatMap(([scope, entries]) => [
-    scope && element("h4", "", run.node(scope)?.name),
-    element("dl", "", ...entries.flatMap(({ key, type, value }) => [titled(element("dt", "", key), type), element("dd", "", value)])),
-  ]);
-  return [...parts, writes.length > MAX_ENTRIES && hint(`${writes.length - MAX_ENTRIES} more; a node's ports show them.`)];
+function fieldsOf(message = {}) {
+  const fields = Object.entries(message).filter(([, value]) => value).map(([name, value]) => `${name}: ${value}`);
+  return fields.length > 0 && hint(fields.join(" · "));
+}
+
+export function trafficPanel(run) {
+  const latest = [...run.state.traffic.values()].slice(-MAX_CHANNELS).sort((a, b) => a.name.localeCompare(b.name) || b.kind.localeCompare(a.kind));
+  return latest.map(({ kind, name, fields, count }) =>
+    element("div", "goal", element("div", "row", element("span", "", name), badge("IDLE", `${kind} ${count}×`)), fieldsOf(fields)));
 }

@@ -1,104 +1,136 @@
-// One run: its events, its state at any moment, and when each leaf was active. Times are in microseconds.
+// One run: its events, and its state at any moment. Times are in microseconds.
 
+import { Lanes } from "./lanes.js";
 import { State } from "./state.js";
 
 // A live run keeps about this many transitions.
-const MAX_LIVE_CHANGES = 200_000;
-// Spans with one result that are closer than this are one span on the timeline.
-const MERGE_GAP = 30_000;
+const MAX_LIVE_WEIGHT = 200_000;
+// Going back starts from a saved state, of which there is one for this many steps.
+const CHECKPOINT_STEPS = 5000;
 
-const weigh = (event) => 1 + (event.changes?.length ?? 0) + (event.snapshot?.nodes?.length ?? 0);
+const isTick = (step) => Boolean(step.changes || step.traffic);
+const weigh = (step) => 1 + (step.count ? 0 : (step.changes?.length ?? 0) + (step.snapshot?.nodes?.length ?? 0));
+
+// A step is an event, or `count` ticks of a pattern that are evenly spaced after `from`, up to `us`.
+const timeOfTick = ({ from, us, count }, nth) => (count ? Math.ceil(from + (nth * (us - from)) / count) : us);
+
+function ticksBy({ from, us, count }, time) {
+  if (us <= time) return count ?? 1;
+  return count && time > from ? Math.floor(((time - from) * count) / (us - from)) : 0;
+}
 
 export class Run {
   start = 0; // of the events that are kept
   duration = 0;
   end = null;
+  closed = false; // nothing more will come
   state = new State();
-  /** The spans of each leaf that has run, by uid. A span that is still open has no `to`. */
-  lanes = new Map();
+  /** The robot's poses, each with its time. */
+  trail = [];
 
-  #events = [];
-  #base = new State(); // before #events
-  #applied = 0; // events in state
+  #steps = [];
+  #patterns = [];
+  #lastTick = 0;
   #weight = 0;
-  #leaves;
+  #checkpoints = [new State()];
+  #time = -Infinity; // of state
+  #applied = 0; // whole steps in state
+  #partial = 0; // and ticks of the next
 
-  constructor({ run, replay }) {
-    this.about = run;
-    this.replay = replay;
-    this.id = `${run.started} ${run.goal_id}`;
-    const parents = new Set(run.tree.nodes.map((node) => node.parent));
-    this.#leaves = new Set(run.tree.nodes.map((node) => node.uid).filter((uid) => !parents.has(uid)));
+  constructor({ id, run, replay }) {
+    Object.assign(this, { id, about: run, replay, nodes: run.tree?.nodes ?? [] });
+    this.lanes = new Lanes(this.nodes);
   }
 
   node(uid) {
-    return this.about.tree.nodes[uid - 1];
+    return this.nodes[uid - 1];
   }
 
-  add(events) {
-    for (const event of events) {
-      this.#events.push(event);
-      this.#weight += weigh(event);
-      this.duration = Math.max(this.duration, event.us);
-      this.end = event.end ?? this.end;
-      if (event.snapshot) this.#resume(event);
-      for (const { node, to } of event.changes ?? []) this.#track(node, to, event.us);
-    }
-    if (!this.replay && this.#weight > MAX_LIVE_CHANGES) this.#forgetOldest();
+  /** Whether `state` is the last that was seen of a run that did not end. */
+  get cutShort() {
+    return this.closed && !this.end && Boolean(this.about.started) && this.#time >= this.duration;
+  }
+
+  add({ events = [], us, last }) {
+    for (const event of events) this.#add(event);
+    this.duration = Math.max(this.duration, us);
+    this.closed ||= Boolean(last);
+    if (!this.replay && this.#weight > MAX_LIVE_WEIGHT) this.#forgetOldest();
   }
 
   /** Makes `state` that of a moment. */
   seek(time) {
-    if (this.#events[this.#applied - 1]?.us > time) this.#rewind();
-    while (this.#events[this.#applied]?.us <= time) this.state.apply(this.#events[this.#applied++]);
+    if (time < this.#time) {
+      this.#rewind(Math.max(this.#checkpoints.findLastIndex((_, i) => this.#steps[i * CHECKPOINT_STEPS - 1]?.us <= time), 0));
+    }
+    this.#time = time;
+    for (let step; (step = this.#steps[this.#applied]); ) {
+      const due = ticksBy(step, time);
+      if (due > this.#partial) this.state.apply(step, due - this.#partial);
+      this.#partial = step.us > time ? due : 0;
+      if (step.us > time) break;
+      if (++this.#applied === this.#checkpoints.length * CHECKPOINT_STEPS) this.#checkpoints.push(this.state.clone());
+    }
   }
 
-  /** Returns the time of the nearest transition after (+1) or before (-1) a moment. */
+  /** Returns the time of the nearest tick that did something, after (+1) or before (-1) a moment. */
   step(time, direction) {
-    const beyond = (event) => event.changes && (event.us - time) * direction > 0;
-    return direction > 0 ? (this.#events.find(beyond)?.us ?? this.duration) : (this.#events.findLast(beyond)?.us ?? this.start);
-  }
-
-  #rewind() {
-    this.state = this.#base.clone();
-    this.#applied = 0;
-  }
-
-  #resume({ snapshot, us }) {
-    if (this.#events.length === 1) this.start = us;
-    for (const { node, status, last } of snapshot.nodes ?? []) {
-      const span = this.lanes.get(node)?.spans.at(-1);
-      const wasRunning = span !== undefined && span.to === undefined;
-      if (wasRunning !== (status === "RUNNING")) this.#track(node, wasRunning && last !== "RUNNING" ? last : status, us);
+    if (direction > 0) {
+      const next = this.#steps.find((step) => step.us > time && isTick(step));
+      return next ? timeOfTick(next, ticksBy(next, time) + 1) : this.duration;
     }
+    const previous = this.#steps.findLast((step) => ticksBy(step, time - 1) > 0 && isTick(step));
+    return previous ? timeOfTick(previous, ticksBy(previous, time - 1)) : this.start;
   }
 
-  #track(uid, status, time) {
-    if (!this.#leaves.has(uid) || (status === "IDLE" && !this.lanes.has(uid))) return;
-    if (!this.lanes.has(uid)) this.lanes.set(uid, { spans: [], lasted: false });
-    const lane = this.lanes.get(uid);
-    const last = lane.spans.at(-1);
-    if (last && last.to === undefined) {
-      Object.assign(last, { to: time, status });
-      lane.lasted ||= time > last.from;
-    } else if (status === "RUNNING") {
-      lane.spans.push({ from: time, to: undefined, status });
-    } else if (last?.status === status && time - last.to < MERGE_GAP && status !== "IDLE") {
-      last.to = time;
-    } else if (status !== "IDLE") {
-      lane.spans.push({ from: time, to: time, status });
+  #add(event) {
+    event.us ??= 0;
+    const { us, snapshot, repeats = [], changes, traffic, pattern, robot, end } = event;
+    if (snapshot) {
+      if (this.#steps.length === 0) this.start = us;
+      this.lanes.resume(snapshot, this.#steps.at(-1)?.us ?? 0, us);
+      this.#patterns = [...(snapshot.patterns ?? [])];
+      this.#lastTick = us;
     }
+    for (const [number, count, ago] of repeats) this.#repeat({ ...this.#patterns[number - 1], from: this.#lastTick, us: us - ago, count });
+    if (pattern) this.#patterns[pattern - 1] = { changes, traffic };
+    if (isTick(event)) this.#lastTick = us;
+    if (robot) this.trail.push({ us, robot, afterGap: Boolean(snapshot) });
+    if (end?.node) this.lanes.include(end.node);
+    if (end) this.end = { ...end, us };
+    this.lanes.tick(changes ?? [], us);
+    this.#push(event);
+  }
+
+  #repeat(step) {
+    this.lanes.tick(step.changes ?? [], timeOfTick(step, 1));
+    if (step.count > 1) this.lanes.tick(step.changes ?? [], step.us, step.count - 1, true);
+    this.#lastTick = step.us;
+    this.#push(step);
+  }
+
+  #push(step) {
+    this.#steps.push(step);
+    this.#weight += weigh(step);
+    this.duration = Math.max(this.duration, step.us);
+  }
+
+  #rewind(checkpoint) {
+    this.state = this.#checkpoints[checkpoint].clone();
+    [this.#applied, this.#partial] = [checkpoint * CHECKPOINT_STEPS, 0];
   }
 
   #forgetOldest() {
+    const [base] = this.#checkpoints;
     let count = 0;
-    for (; this.#weight > MAX_LIVE_CHANGES * 0.75; count++) {
-      this.#base.apply(this.#events[count]);
-      this.#weight -= weigh(this.#events[count]);
+    for (; this.#weight > MAX_LIVE_WEIGHT * 0.75; count++) {
+      base.apply(this.#steps[count], this.#steps[count].count);
+      this.#weight -= weigh(this.#steps[count]);
     }
-    this.start = this.#events.splice(0, count).at(-1).us;
-    for (const lane of this.lanes.values()) lane.spans = lane.spans.filter((span) => !(span.to < this.start));
-    this.#applied -= count;
-    if (this.#applied < 0) this.#rewind();
+    this.start = this.#steps.splice(0, count).at(-1).us;
+    this.lanes.forgetBefore(this.start);
+    this.trail = this.trail.filter(({ us }) => us >= this.start);
+    this.#checkpoints = [base];
+    this.#rewind(0);
   }
 }

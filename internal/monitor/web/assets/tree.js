@@ -11,11 +11,12 @@ const DRAG_THRESHOLD = 4;
 
 export class TreeView {
   selected = null;
+  layout = null;
 
   #canvas;
   #changed;
-  #layout = null;
-  #outline = "";
+  #nodes = [];
+  #suggested = null; // the selection, if the user did not make it
   #camera = { x: 0, y: 0, scale: 1 };
   #fitted = true; // until the user moves the camera
   #pointers = new Map();
@@ -25,7 +26,7 @@ export class TreeView {
     this.#canvas = canvas;
     this.#changed = changed;
     const on = (type, handle) => canvas.addEventListener(type, (event) => {
-      if (this.#layout) handle(event);
+      if (this.layout) handle(event);
     }, { passive: false });
     on("pointerdown", (event) => this.#press(event));
     on("pointermove", (event) => this.#move(event));
@@ -40,12 +41,11 @@ export class TreeView {
 
   /** Shows a tree. One that is shown already keeps its folds, selection and camera. */
   show(nodes, theme) {
-    const outline = JSON.stringify(nodes);
-    if (outline === this.#outline) return;
+    if (nodes === this.#nodes || JSON.stringify(nodes) === JSON.stringify(this.#nodes)) return;
     const g = this.#canvas.getContext("2d");
     g.font = labelFont(theme);
-    this.#outline = outline;
-    this.#layout = new Layout(nodes, g);
+    this.#nodes = nodes;
+    this.layout = nodes.length > 0 ? new Layout(nodes, g) : null;
     this.selected = null;
     this.fit();
   }
@@ -56,48 +56,88 @@ export class TreeView {
   }
 
   expandAll() {
-    this.#layout?.expandAll();
+    this.layout?.expandAll();
     this.fit();
   }
 
   /** Selects a node, and brings it into view. */
   select(uid) {
-    const node = this.#layout?.node(uid);
+    const node = this.layout?.node(uid);
     if (!node) return;
-    this.selected = node;
-    this.#layout.reveal(node);
+    [this.selected, this.#suggested] = [node, null];
+    this.layout.reveal(node);
     this.#refit();
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     const { x, y, scale } = this.#camera;
     const [left, right, middle] = [x + node.x * scale, x + (node.x + node.width) * scale, y + node.y * scale];
-    if (scale < 0.5 || left < 0 || right > width || middle < BAR_HEIGHT || middle > height - BAR_HEIGHT) {
+    if (width > 0 && (scale < 0.5 || left < 0 || right > width || middle < BAR_HEIGHT || middle > height - BAR_HEIGHT)) {
       const legible = Math.max(scale, 0.9);
       this.#aim({ x: width / 2 - (node.x + node.width / 2) * legible, y: height / 2 - node.y * legible, scale: legible });
     }
     this.#changed();
   }
 
-  /** Selects a node whose name or type has the text: the first, or the one after the selection. */
-  find(text, next) {
-    const wanted = text.toLowerCase();
-    const found = this.#layout?.nodes.filter((node) => wanted && `${node.name}\n${node.type}`.toLowerCase().includes(wanted)) ?? [];
-    this.select((found.find((node) => next && node.uid > this.selected?.uid) ?? found[0])?.uid);
+  /** Selects a node, unless the user has selected another. Then it is only unfolded. */
+  suggest(uid) {
+    if (this.selected && this.selected !== this.#suggested) {
+      this.layout.reveal(this.layout.node(uid));
+      return;
+    }
+    this.select(uid);
+    this.#suggested = this.selected;
   }
 
-  draw(state, theme) {
+  deselect() {
+    this.selected = null;
+    this.#changed();
+  }
+
+  fold(uid) {
+    this.layout.toggle(this.layout.node(uid));
+    this.#changed();
+  }
+
+  /** Selects a node whose name or type has the text: the best (0), or the next (+1) or previous (-1). */
+  find(text, direction) {
+    const found = this.#search(text) ?? [];
+    const at = found.indexOf(this.selected);
+    this.select(found.at(direction === 0 || at < 0 ? 0 : (at + direction) % found.length)?.uid);
+  }
+
+  /** Returns the `count` of matches and the `position` of the selection among them, from 1; or nothing, for no text. */
+  matches(text) {
+    const found = this.#search(text);
+    return found && { count: found.length, position: found.indexOf(this.selected) + 1 };
+  }
+
+  #search(text) {
+    const wanted = text.trim().toLowerCase();
+    if (!wanted) return undefined;
+    const [exact, exactType, partial] = [[], [], []];
+    for (const node of this.layout?.nodes ?? []) {
+      const [name, type] = [node.name.trim().toLowerCase(), node.type.toLowerCase()];
+      if (name === wanted) exact.push(node);
+      else if (type === wanted) exactType.push(node);
+      else if (name.includes(wanted) || type.includes(wanted)) partial.push(node);
+    }
+    return [...exact, ...exactType, ...partial];
+  }
+
+  draw(run, theme) {
     const { g, height } = prepare(this.#canvas);
+    if (!this.layout) return;
     this.#refit();
     const { x, y, scale } = this.#camera;
     g.translate(x, y);
     g.scale(scale, scale);
     const view = { scale, top: -y / scale, bottom: (height - y) / scale };
-    paintTree(g, this.#layout, state, { theme, view, selected: this.selected });
+    paintTree(g, this.layout, run, { theme, view, selected: this.selected });
   }
 
   #refit() {
     if (!this.#fitted) return;
     const { clientWidth: width, clientHeight: height } = this.#canvas;
-    const tree = this.#layout;
+    const tree = this.layout;
     const scale = clamp(Math.min((width - 2 * MARGIN) / tree.width, (height - 2 * BAR_HEIGHT) / tree.height), MIN_SCALE, MAX_FITTED_SCALE);
     this.#camera = { x: (width - tree.width * scale) / 2, y: (height - tree.height * scale) / 2, scale };
   }
@@ -117,13 +157,13 @@ export class TreeView {
   // The node stays under the pointer while the rows around it move.
   #toggle(node) {
     const before = node.y;
-    this.#layout.toggle(node);
+    this.layout.toggle(node);
     this.#aim({ y: this.#camera.y + (before - node.y) * this.#camera.scale });
   }
 
   #hit({ offsetX, offsetY }) {
     const { x, y, scale } = this.#camera;
-    const node = this.#layout.at((offsetX - x) / scale, (offsetY - y) / scale);
+    const node = this.layout.at((offsetX - x) / scale, (offsetY - y) / scale);
     return { node, onKnob: node?.children.length > 0 && (offsetX - x) / scale > node.x + node.width - KNOB_WIDTH };
   }
 
@@ -155,12 +195,12 @@ export class TreeView {
     if (!this.#pointers.delete(event.pointerId) || this.#travel > DRAG_THRESHOLD) return;
     const { node, onKnob } = this.#hit(event);
     if (onKnob) this.#toggle(node);
-    else this.selected = node ?? null;
+    else [this.selected, this.#suggested] = [node ?? null, null];
     this.#changed();
   }
 
   #key(event) {
-    const node = this.selected ?? this.#layout.node(1);
+    const node = this.selected ?? this.layout.node(1);
     const siblings = node.parent?.children ?? [node];
     const sibling = (offset) => siblings[siblings.indexOf(node) + offset];
     const go = (to) => this.select((this.selected ? (to ?? node) : node).uid);
