@@ -40,6 +40,10 @@ func (t *transport) Serve(service ros.Service, onRequest func([]byte, func([]byt
 		s.release()
 	}
 	requests, replies := t.describeService(service, serverKey)
+	// A Cyclone DDS reader skips every sample that its first heartbeat counts. For a new client, Fast DDS may put
+	// such a heartbeat between writing the reply and sending it. So an earlier one must get there first. It does:
+	// a client finds our writer before it sends a request, and the reply is held until we have found its reader.
+	replies.HeartbeatFirst = t.dialect == cycloneDialect
 	if err := t.open(&s.endpoint, service.Name, requests, replies); err != nil {
 		return nil, err
 	}

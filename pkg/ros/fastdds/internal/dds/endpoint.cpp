@@ -97,12 +97,16 @@ T *create(shim_participant *p, const shim_endpoint_config &config, shim_guid *gu
 
 struct shim_writer final : Endpoint, fdds::DataWriterListener {
   fdds::DataWriter *entity = nullptr;
+  bool heartbeat_first = false;
 
   bool open(const shim_endpoint_config &config) {
     auto qos = endpoint_qos(owner->publisher->get_default_datawriter_qos(), config);
     heartbeat_period(qos) = to_duration(config.heartbeat_ns);
     nack_suppression(qos) = to_duration(config.in_flight_ns);
     qos.reliable_writer_qos().disable_heartbeat_piggyback = !config.piggyback;
+    // Asserting this kind of liveliness is the only way to ask Fast DDS for a heartbeat. It satisfies any reader's kind.
+    heartbeat_first = config.heartbeat_first;
+    if (heartbeat_first) qos.liveliness().kind = fdds::MANUAL_BY_TOPIC_LIVELINESS_QOS;
     auto mask = fdds::StatusMask::publication_matched() << fdds::StatusMask::offered_incompatible_qos();
     entity = owner->publisher->create_datawriter(topic, qos, this, mask);
     return entity;
@@ -184,6 +188,7 @@ int64_t shim_write(shim_writer *w, const uint8_t *data, size_t size, const shim_
   }
   View view{data, size};
   try {
+    if (w->heartbeat_first) w->entity->assert_liveliness();
     return write(*w->entity, view, params) ? params.sample_identity().sequence_number().to64long() : 0;
   } catch (const std::exception &) {
     return 0;

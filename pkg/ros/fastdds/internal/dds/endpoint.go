@@ -27,6 +27,8 @@ type EndpointConfig struct {
 	Heartbeat time.Duration
 	// Piggyback also lets a writer ask along with its samples.
 	Piggyback bool
+	// HeartbeatFirst has a writer tell its readers where it stands just before each sample.
+	HeartbeatFirst bool
 	// InFlight is how long a writer assumes that its samples are on their way. At 0, each one wakes a timer thread.
 	InFlight time.Duration
 	// AckDelay is how long a reader gathers heartbeats before it answers them all.
@@ -47,6 +49,7 @@ func (e EndpointConfig) toC(strs *cStrings) *C.shim_endpoint_config {
 		lifespan_ns:     C.int64_t(e.Lifespan),
 		heartbeat_ns:    C.int64_t(e.Heartbeat),
 		piggyback:       C.bool(e.Piggyback),
+		heartbeat_first: C.bool(e.HeartbeatFirst),
 		in_flight_ns:    C.int64_t(e.InFlight),
 		ack_delay_ns:    C.int64_t(e.AckDelay),
 		batch:           C.uint32_t(e.Batch),

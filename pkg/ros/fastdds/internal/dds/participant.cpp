@@ -94,6 +94,7 @@ const char *join(shim_participant &p, const shim_participant_config &config) {
   qos.user_data().data_vec(bytes_of(config.user_data));
   auto &builtin = qos.wire_protocol().builtin;
   builtin.readerHistoryMemoryPolicy = builtin.writerHistoryMemoryPolicy = rtps::PREALLOCATED_WITH_REALLOC_MEMORY_MODE;
+  builtin.use_WriterLivelinessProtocol = true;  // whatever a profile says: shim_write needs it
   // Send to each reader by unicast. Cyclone DDS readers also offer a multicast address, and Fast DDS 2.9 opens only
   // that one once two of them share it. It then aborts on having something for just one of them.
   qos.allocation().locators.max_multicast_locators = 0;

@@ -67,6 +67,7 @@ typedef struct {
   int64_t lifespan_ns;    // 0: for ever
   int64_t heartbeat_ns;   // writers
   bool piggyback;         // writers
+  bool heartbeat_first;   // writers
   int64_t in_flight_ns;   // writers
   int64_t ack_delay_ns;   // readers
   uint32_t batch;         // readers; 0: samples go to the participant's inbox
