@@ -23,14 +23,13 @@ class Base(Peer):
         super().__init__('base')
         self.x = self.y = self.yaw = 0.0
         self.command = Twist()
-        self.barrier: float | None = None
-        """The x of a wall across the corridor, east of the robot, which only the laser knows of."""
 
         self._stepped = time.monotonic()
         self._tf = self.create_publisher(TFMessage, 'tf', 10)
         self._odom = self.create_publisher(Odometry, 'odom', 10)
         self._scan = self.create_publisher(LaserScan, 'scan', 10)
-        self.create_publisher(OccupancyGrid, 'map', LATCHED).publish(corridor())
+        self._map = self.create_publisher(OccupancyGrid, 'map', LATCHED)
+        self.end_corridor_at(EAST)
         self.create_publisher(TFMessage, 'tf_static', LATCHED).publish(TFMessage(transforms=[
             TransformStamped(header=Header(frame_id='map'), child_frame_id='odom'),
             TransformStamped(header=Header(frame_id='base_link'), child_frame_id='base_footprint'),
@@ -48,6 +47,11 @@ class Base(Peer):
 
     def distance_to(self, x: float, y: float) -> float:
         return math.hypot(self.x - x, self.y - y)
+
+    def end_corridor_at(self, east: float) -> None:
+        """Move the wall that is east of the robot, on the map and for the laser."""
+        self._east = east
+        self._map.publish(corridor(east))
 
     def _obey(self, command: Twist) -> None:
         self.command = command
@@ -78,17 +82,17 @@ class Base(Peer):
             ranges=[self._range(self.yaw + beam * step) for beam in range(BEAMS)]))
 
     def _range(self, heading: float) -> float:
-        east = EAST if self.barrier is None else self.barrier
         dx, dy = math.cos(heading), math.sin(heading)
-        return min(((east if dx > 0 else WEST) - self.x) / dx if dx else math.inf,
+        return min(((self._east if dx > 0 else WEST) - self.x) / dx if dx else math.inf,
                    ((NORTH if dy > 0 else SOUTH) - self.y) / dy if dy else math.inf)
 
 
-def corridor() -> OccupancyGrid:
+def corridor(east: float) -> OccupancyGrid:
     grid = OccupancyGrid(header=Header(frame_id='map'))
     width, height = round((EAST - WEST) / CELL), round((NORTH - SOUTH) / CELL)
     grid.info.resolution, grid.info.width, grid.info.height = CELL, width, height
     grid.info.origin.position.x, grid.info.origin.position.y = WEST, SOUTH
-    grid.data = [100 if column in (0, width - 1) or row in (0, height - 1) else 0
+    wall = round((east - WEST) / CELL) - 1
+    grid.data = [100 if column in (0, wall, width - 1) or row in (0, height - 1) else 0
                  for row in range(height) for column in range(width)]
     return grid

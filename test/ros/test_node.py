@@ -15,6 +15,7 @@ from nav2_msgs.action import NavigateToPose
 from peer import LATCHED, Peer, final_status
 from processes import Process, Processes, eventually, ros2
 from rcl_interfaces.msg import Log, ParameterEvent
+from rclpy.qos import qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 from spin_server import SpinServer
 from std_msgs.msg import Header
@@ -89,13 +90,40 @@ def test_dumped_parameters_load(navigator: Navigator, start: Processes, peer: Pe
 
 def test_rosout_and_log_level(navigator: Navigator, peer: Peer) -> None:
     logs = peer.record(Log, '/rosout', LATCHED)
-    quiet = navigator('<NoSuchNode/>', *AUTOSTART, '-r', '__node:=quiet', '--log-level', 'error')
+    quiet = navigator('<NoSuchNode/>', '-r', '__node:=quiet', '--log-level', 'error')
     navigator('<AlwaysSuccess/>')
+    await_listed('/quiet')
+    for transition in ('configure', 'activate'):
+        ros2('lifecycle', 'set', '/quiet', transition)
     eventually(lambda: any(log.name == 'bt_navigator' and log.level == 20 for log in logs), 'an info message')
     eventually(lambda: any(log.name == 'quiet' and 'NoSuchNode' in log.msg for log in logs), 'an error message')
     assert {log.level for log in logs if log.name == 'quiet'} == {40}
     assert 'NoSuchNode' in quiet.output
     assert 'INFO' not in quiet.output
+
+
+def test_autostart_that_can_never_work_ends_the_process(navigator: Navigator) -> None:
+    process = navigator('<NoSuchNode/>', *AUTOSTART)
+    assert process.wait() == 2
+    assert 'NoSuchNode' in process.output
+
+
+def test_second_navigator_names_the_first_and_leaves_it_alone(navigator: Navigator, peer: Peer) -> None:
+    server = SpinServer(peer, 'spin')
+    navigator('<Spin/>', *AUTOSTART)
+    peer.await_state(NODE, 'active')
+    goal = peer.send_goal(NavigateToPose, 'navigate_to_pose', NavigateToPose.Goal(pose=SOMEWHERE))
+    spin = server.next_goal()
+    second = navigator('<Spin/>', *AUTOSTART, '-r', '__node:=second')
+    assert second.wait() == 2
+    assert f'already has a navigator, "{NODE}, process ' in second.output
+    spin.execute()
+    assert final_status(goal) == GoalStatus.STATUS_SUCCEEDED
+
+
+def test_incompatible_qos_is_logged(navigator: Navigator, peer: Peer) -> None:
+    peer.create_publisher(PoseStamped, 'goal_pose', qos_profile_sensor_data)
+    navigator('<AlwaysSuccess/>', *AUTOSTART).expect('a publisher of /goal_pose has an incompatible QoS')
 
 
 def test_is_one_node_whose_endpoints_remap(navigator: Navigator, peer: Peer) -> None:
