@@ -84,6 +84,7 @@ func (a *app) commands() []*cobra.Command {
 		a.runCommand(),
 		a.validateCommand(),
 		a.testCommand(),
+		a.exploreCommand(),
 		a.nodesCommand(),
 		a.showCommand(),
 		a.replayCommand(),

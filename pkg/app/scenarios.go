@@ -72,6 +72,7 @@ func (a *app) test(out io.Writer, files []string, options testOptions) error {
 		return err
 	}
 	config.ShowSent, options.verbose = options.sent, options.verbose || options.sent
+	defer a.collectSeldom()()
 	var results []*scenario.Result
 	for _, file := range files {
 		results = append(results, testFile(out, config, file, options)...)

@@ -118,12 +118,6 @@ func tally(files int, problems diag.Diagnostics) string {
 	for _, problem := range problems {
 		counts[problem.Severity]++
 	}
-	plural := func(n int, noun string) string {
-		if n != 1 {
-			noun += "s"
-		}
-		return fmt.Sprint(n, " ", noun)
-	}
 	return plural(files, "file") + " checked: " +
 		plural(counts[diag.SeverityError], "error") + ", " + plural(counts[diag.SeverityWarning], "warning")
 }

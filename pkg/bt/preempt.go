@@ -92,6 +92,9 @@ func (p *provenance) outdated(stamp generation) bool { return p.base <= stamp &&
 // replacing its inputs, where any other action is halted at once.
 func MovesRobot() Option { return func(m *Manifest) { m.movesRobot = true } }
 
+// MovesRobot reports whether the node was registered with that option.
+func (m *Manifest) MovesRobot() bool { return m.movesRobot }
+
 // Outdated reports whether the node, since it started, has read something that came of an earlier goal.
 func (n *Node) Outdated() bool { return n.trace != nil && n.trace.isOutdated() }
 

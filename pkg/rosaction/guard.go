@@ -22,6 +22,9 @@ func (e *Env) Guard(n *bt.Node, subscription *ros.Subscription, wait time.Durati
 	e.guards[n] = guardedTopic{subscription, wait}
 }
 
+// Guards reports whether Guard was called for n.
+func (e *Env) Guards(n *bt.Node) bool { return e.guards[n].subscription != nil }
+
 // Unguard undoes Guard.
 func (e *Env) Unguard(n *bt.Node) { delete(e.guards, n) }
 

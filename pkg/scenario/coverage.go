@@ -2,11 +2,11 @@ package scenario
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/runcheck"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
 
@@ -17,19 +17,12 @@ type Node struct {
 	Reached bool
 }
 
-func label(n *bt.Node) string {
-	if n.Name() == n.ID() {
-		return n.ID()
-	}
-	return fmt.Sprintf("%s %q", n.ID(), n.Name())
-}
-
 func coverageOf(tree *bt.Tree, reached map[*bt.Node]bool) (nodes []Node) {
 	if tree == nil {
 		return nil
 	}
 	for _, n := range tree.Nodes() {
-		nodes = append(nodes, Node{n.Pos(), label(n), reached[n]})
+		nodes = append(nodes, Node{n.Pos(), runcheck.Label(n.Plan()), reached[n]})
 	}
 	return nodes
 }

@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/runcheck"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 )
 
@@ -35,6 +36,8 @@ type expectation struct {
 	calls      []expectedCall
 	counts     []expectedCount
 	blackboard []yamlnode.Pair
+	freeOf     []*yaml.Node
+	dependsOn  *yaml.Node
 }
 
 // A deed is one kind of thing that a tree does to its world.
@@ -57,17 +60,18 @@ type expectedCount struct {
 }
 
 func (e *expectation) isEmpty() bool {
-	return e.result == nil && e.failedNode == nil && e.errorCode == nil && e.time == nil && e.robot == nil &&
-		len(e.calls)+len(e.counts)+len(e.blackboard) == 0
+	return e.result == nil && e.failedNode == nil && e.errorCode == nil && e.time == nil && e.robot == nil && e.dependsOn == nil &&
+		len(e.calls)+len(e.counts)+len(e.blackboard)+len(e.freeOf) == 0
 }
 
 func (r *reader) expectation(s *Scenario, n *yaml.Node) (e expectation) {
 	values := keys{"result": n}
 	if !isKind(n, yaml.ScalarNode) {
-		values = r.Known(r.Pairs(n, "what must hold"), "result", "failed_node", "error_code", "time", "robot", "calls", "counts", "blackboard")
+		values = r.Known(r.Pairs(n, "what must hold"), "result", "failed_node", "error_code", "time", "robot", "calls", "counts", "blackboard",
+			"free_of", "depends_on")
 	}
 	if e.result = values["result"]; e.result != nil {
-		r.choice(e.result, "result", success, failure, canceled)
+		r.choice(e.result, "result", success, failure, canceled, running)
 	}
 	if e.failedNode = values["failed_node"]; e.failedNode != nil {
 		r.Text(e.failedNode, "the ID or name of a node")
@@ -92,6 +96,17 @@ func (r *reader) expectation(s *Scenario, n *yaml.Node) (e expectation) {
 		e.counts = append(e.counts, expectedCount{r.deed(pair), pair.Key, readSpan(r, pair.Value, parseCount)})
 	}
 	e.blackboard = r.Pairs(values["blackboard"], "keys, each with a value")
+	var kinds []string
+	for _, kind := range runcheck.Kinds() {
+		kinds = append(kinds, string(kind))
+	}
+	e.freeOf = r.oneOrMore(values["free_of"])
+	for _, item := range e.freeOf {
+		r.choice(item, "kind of fault", kinds...)
+	}
+	if e.dependsOn = values["depends_on"]; e.dependsOn != nil {
+		r.Text(e.dependsOn, "the ID or name of a condition")
+	}
 	return e
 }
 

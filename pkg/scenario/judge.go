@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
+	"github.com/bt-navigator/bt_navigator/internal/runcheck"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
@@ -21,8 +22,7 @@ type order struct {
 	world    *world
 	matched  int
 	since    time.Duration // when the last match was
-	patterns map[int]pattern
-	nearMiss string // the first call that differs from the next expected one only in its fields
+	nearMiss string        // the first call that differs from the next expected one only in its fields
 }
 
 func (o *order) see(call *entry, message dynamic.Value) {
@@ -30,7 +30,7 @@ func (o *order) see(call *entry, message dynamic.Value) {
 	if o.matched == len(expected) || expected[o.matched].deed != call.deed {
 		return
 	}
-	if wrong := o.patternOf(o.matched).mismatch(message); wrong != "" {
+	if wrong := o.world.patternOf(expected[o.matched]).mismatch(message); wrong != "" {
 		o.nearMiss = cmp.Or(o.nearMiss, fmt.Sprintf("the one at %s has %s", seconds(call.at), wrong))
 		return
 	}
@@ -38,12 +38,11 @@ func (o *order) see(call *entry, message dynamic.Value) {
 }
 
 // patternOf reads the fields of an expected call, once the tree has shown its type.
-func (o *order) patternOf(index int) pattern {
-	w, call := o.world, o.world.expect.calls[index]
-	if _, read := o.patterns[index]; !read && !yamlnode.IsNull(call.fields) && w.outputs[call.endpoint] != nil {
-		o.patterns[index] = w.pattern(w.outputs[call.endpoint], ".", call.key, call.fields)
+func (w *world) patternOf(call expectedCall) pattern {
+	if _, read := w.patterns[call.key]; !read && !yamlnode.IsNull(call.fields) && w.outputs[call.endpoint] != nil {
+		w.patterns[call.key] = w.pattern(w.outputs[call.endpoint], ".", call.key, call.fields)
 	}
-	return o.patterns[index]
+	return w.patterns[call.key]
 }
 
 // A judge gathers the differences between a run and what was expected of it.
@@ -63,10 +62,12 @@ func (j *judge) fail(n *yaml.Node, expected, actual string) {
 func (t *trial) judge(result *Result) {
 	j := &judge{trial: t}
 	result.RobotTime = t.history.now()
+	result.Trace = t.trace()
+	j.faults(result.Trace)
 	if t.over() {
 		j.ending()
 		j.leftovers()
-	} else {
+	} else if t.expect.result == nil || flow(t.expect.result) != running {
 		j.stuck()
 	}
 	j.whereabouts()
@@ -76,11 +77,32 @@ func (t *trial) judge(result *Result) {
 	result.nodes = coverageOf(t.tree, t.reached)
 }
 
+// faults judges the rules, and what the scenario is to be free of.
+func (j *judge) faults(trace *Trace) {
+	for _, n := range j.expect.freeOf {
+		for _, fault := range trace.Faults {
+			if string(fault.Kind) == flow(n) {
+				j.fail(n, "no "+flow(n), fmt.Sprintf("%s: %s", fault.Pos, fault.Message))
+			}
+		}
+	}
+	for _, w := range j.wardens {
+		if fault, broken := w.verdict(); broken {
+			trace.Faults = append(trace.Faults, fault)
+			j.fail(w.Key, w.rule.Name, w.breach)
+		}
+	}
+	if n := j.expect.dependsOn; n != nil && j.ignores(flow(n), j.limits) {
+		trace.IgnoresCondition = true
+		j.fail(n, flow(n)+" to make a difference", "the tree does the same whether it is true or false")
+	}
+}
+
 func (j *judge) stuck() {
 	var running []string
 	for _, n := range j.treeNodes() {
 		if isRunning(n) && !slices.ContainsFunc(n.Children(), isRunning) {
-			running = append(running, fmt.Sprintf("%s (%s)", label(n), n.Pos()))
+			running = append(running, fmt.Sprintf("%s (%s)", runcheck.Label(n.Plan()), n.Pos()))
 		}
 	}
 	actual := "it is still running " + strings.Join(running, " and ")
@@ -109,8 +131,8 @@ func (j *judge) ending() {
 	actual := end.result + " at " + seconds(j.endedAt) + reason
 	j.history.note("result: %s%s", end.result, reason)
 	switch {
-	case j.fault != "": // never what a failure was meant to test
-		j.fail(e.result, "no node to fault", j.fault)
+	case j.faulted.Verdict != 0: // never what a failure was meant to test
+		j.fail(e.result, "no node to fault", j.faulted.Explain())
 	case j.tree == nil && end.result == failure:
 		j.fail(e.result, "the navigator to run the tree", actual)
 	case e.result != nil && flow(e.result) != end.result:
@@ -130,8 +152,6 @@ func (j *judge) ending() {
 		j.fail(next.source, fmt.Sprintf("the tree to be running at %v, when this happens", next.at), actual)
 	}
 }
-
-func isCalled(n *bt.Node, name string) bool { return n.ID() == name || n.Name() == name }
 
 // leftovers objects to a goal that has neither ended nor been canceled.
 func (j *judge) leftovers() {
@@ -180,19 +200,27 @@ func (j *judge) blackboard() {
 		return
 	}
 	for _, pair := range j.expect.blackboard {
-		entry, set := j.tree.Blackboard().View(pair.Name)
 		expected := fmt.Sprintf("{%s} to be %s", pair.Name, flow(pair.Value))
-		switch unset := yamlnode.IsNull(pair.Value); {
-		case unset && set:
-			j.fail(pair.Key, fmt.Sprintf("{%s} to have no value", pair.Name), bt.Summarize(entry.Value))
-		case unset:
-		case !set:
-			j.fail(pair.Key, expected, "it has no value")
-		default:
-			if wrong := j.entryMismatch(pair, entry.Value); wrong != "" {
-				j.fail(pair.Key, expected, wrong)
-			}
+		if yamlnode.IsNull(pair.Value) {
+			expected = fmt.Sprintf("{%s} to have no value", pair.Name)
 		}
+		if wrong := j.keyMismatch(pair); wrong != "" {
+			j.fail(pair.Key, expected, wrong)
+		}
+	}
+}
+
+// keyMismatch returns what a key holds if that is not what the scenario gives, or "".
+func (t *trial) keyMismatch(pair yamlnode.Pair) string {
+	switch entry, set := t.tree.Blackboard().View(pair.Name); {
+	case yamlnode.IsNull(pair.Value) && set:
+		return cmp.Or(bt.Summarize(entry.Value), `""`)
+	case yamlnode.IsNull(pair.Value):
+		return ""
+	case !set:
+		return "it has no value"
+	default:
+		return t.entryMismatch(pair, entry.Value)
 	}
 }
 

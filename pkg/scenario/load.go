@@ -21,11 +21,11 @@ const defaultTimeout = 10 * time.Minute
 
 // worldKeys may be in an event, and setUpKeys at the top of a file or in a scenario.
 func worldKeys() []string {
-	return []string{"goal", "goals", "send", "robot", "servers", "mocks", "topics", "publish", "blackboard"}
+	return []string{"goal", "goals", "send", "robot", "servers", "mocks", "conditions", "topics", "publish", "blackboard"}
 }
 
 func setUpKeys() []string {
-	return append(worldKeys(), "tree", "tree_id", "distro", "nodes", "interfaces", "params_file", "parameters", "timeout")
+	return append(worldKeys(), "tree", "tree_id", "distro", "nodes", "interfaces", "params_file", "parameters", "timeout", "except", "rules")
 }
 
 // A reader reads one scenario file.
@@ -127,7 +127,7 @@ func (r *reader) scenario(s Scenario, pair yamlnode.Pair) (Scenario, []distro.Di
 	case len(r.Problems) > 0: // a misspelt key would be reported twice
 	case s.Tree == "" && !s.navigates():
 		r.Errorf(pair.Key, `there is nothing to run: name a "tree", or give the default tree a "goal"`)
-	case s.expect.isEmpty():
+	case s.expect.isEmpty() && len(s.rules) == 0:
 		r.Errorf(pair.Key, `%q asserts nothing: add "expect: {result: success}", or what else must hold`, s.Name)
 	}
 	return s, r.distros(own["distro"], nil)
@@ -149,7 +149,14 @@ func (r *reader) setUp(s *Scenario, values keys) {
 	if n := values["timeout"]; n != nil {
 		s.timeout = r.duration(n)
 	}
+	s.rules, s.except = slices.Clip(s.rules), slices.Clip(s.except)
+	for _, pair := range r.Pairs(values["rules"], "rules by name") {
+		s.rules = append(s.rules, r.rule(pair))
+	}
 	r.world(&s.events[0], values)
+	for _, pair := range r.endpoints(values["except"], "servers or mocks by name, each with answers by the number of the call") {
+		s.except = append(s.except, r.exceptions(s, pair)...)
+	}
 }
 
 // world adds to an event. Of two entries with one name, the later counts.
@@ -175,6 +182,10 @@ func (r *reader) world(e *event, values keys) {
 	e.mocks = slices.Clip(e.mocks)
 	for _, pair := range r.Pairs(values["mocks"], "nodes by name or ID, each with its results") {
 		e.mocks = append(e.mocks, r.mock(pair))
+	}
+	e.conditions = slices.Clip(e.conditions)
+	for _, pair := range r.Pairs(values["conditions"], "conditions by name or ID, each true or false") {
+		e.conditions = append(e.conditions, r.forcing(pair))
 	}
 	e.topics = slices.Concat(e.topics, r.endpoints(values["topics"], "topics by name, each with a message"))
 	e.publish = slices.Concat(e.publish, r.endpoints(values["publish"], "topics by name, each with a message"))

@@ -21,31 +21,33 @@ const (
 )
 
 func (r *reader) mock(pair yamlnode.Pair) script {
-	verbs := []string{success, failure, running, child}
 	s := script{Pair: pair}
 	for _, n := range r.oneOrMore(pair.Value) {
-		a := answer{source: n, verb: success, times: 1}
-		if isKind(n, yaml.ScalarNode) {
-			a.verb, _ = r.choice(n, "result", verbs...)
-		} else {
-			values := r.Known(r.wordOrPairs(n, "a result such as success or failure"), "result", "outputs", "after", "times")
-			if result := values["result"]; result != nil {
-				a.verb, _ = r.choice(result, "result", verbs...)
-			}
-			a.fields = values["outputs"]
-			r.timing(&a, values)
-		}
-		s.answers = append(s.answers, a)
+		s.answers = append(s.answers, r.mockAnswer(n))
 	}
 	return s
 }
 
+func (r *reader) mockAnswer(n *yaml.Node) answer {
+	values := keys{"result": n}
+	if !isKind(n, yaml.ScalarNode) {
+		values = r.Known(r.wordOrPairs(n, "a result such as success or failure"), "result", "outputs", "after", "times")
+	}
+	a := answer{source: n, verb: success, times: 1, fields: values["outputs"]}
+	if result := values["result"]; result != nil {
+		a.verb, _ = r.choice(result, "result", success, failure, running, child)
+	}
+	r.timing(&a, values)
+	return a
+}
+
 // registerMocks is the node set that puts mocks in the place of the nodes that the scenario names.
-func (t *trial) registerMocks(registry *bt.Registry, _ *rosaction.Env) error {
+func (t *trial) registerMocks(registry *bt.Registry, env *rosaction.Env) error {
+	t.env = env
 	for _, e := range t.events {
 		for _, script := range e.mocks {
 			if t.mocks[script.Name] == nil {
-				t.mocks[script.Name] = &playback{answers: []answer{{verb: success}}}
+				t.mocks[script.Name] = &playback{answers: []answer{{verb: success}}, exceptions: t.exceptionsOf(script.Name)}
 			}
 			registry.Substitute(script.Name, func(n *bt.Node) (bt.Behavior, error) { return t.newMock(script.Name, n) })
 		}
@@ -56,7 +58,7 @@ func (t *trial) registerMocks(registry *bt.Registry, _ *rosaction.Env) error {
 
 func (t *trial) setMocks(scripts []script) {
 	for _, script := range scripts {
-		*t.mocks[script.Name] = playback{answers: script.answers}
+		t.mocks[script.Name].play(script)
 	}
 }
 
@@ -94,6 +96,9 @@ func (t *trial) newMock(name string, n *bt.Node) (bt.Behavior, error) {
 }
 
 func (m *mock) checkScripts() {
+	for _, e := range m.exceptionsOf(m.name) {
+		m.check(e.answer)
+	}
 	for _, e := range m.events {
 		for _, script := range e.mocks {
 			if script.Name == m.name {

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
 
 // checkNames objects to each name in the scenario that means nothing to the tree.
@@ -20,17 +21,30 @@ func (t *trial) checkNames() {
 		for _, script := range e.mocks {
 			t.checkNode(script.Key, script.Name)
 		}
+		for _, f := range e.conditions {
+			t.checkCondition(f.Key, f.Name)
+		}
 		for _, pair := range slices.Concat(e.topics, e.publish) {
 			t.checkName(pair.Key, pair.Name, "hears no topic", slices.Collect(maps.Keys(t.inputs)))
 		}
 		t.checkKeys(e.blackboard, keys)
 	}
-	for i, call := range t.expect.calls {
-		t.checkDeed(call.key, call.deed)
-		t.order.patternOf(i)
-		if t.mocks[call.endpoint] != nil && !yamlnode.IsNull(call.fields) {
-			t.problems.Errorf(call.fields, "a mock sends no message to match")
+	for _, e := range t.except {
+		t.checkName(e.Key, e.Name, "uses no server or mock", slices.AppendSeq(slices.Collect(maps.Keys(t.servers)), maps.Keys(t.mocks)))
+	}
+	for _, u := range t.rules {
+		t.checkKeys(u.while, keys)
+		for _, o := range u.occasions() {
+			if t.checkKeys(o.keys, keys); o.keys == nil {
+				t.checkCall(o.call)
+			}
 		}
+	}
+	if n := t.expect.dependsOn; n != nil {
+		t.checkCondition(n, flow(n))
+	}
+	for _, call := range t.expect.calls {
+		t.checkCall(call)
 	}
 	for _, count := range t.expect.counts {
 		t.checkDeed(count.key, count.deed)
@@ -48,6 +62,30 @@ func (t *trial) checkName(n *yaml.Node, name, lack string, known []string) {
 	if !slices.Contains(known, name) {
 		slices.Sort(known)
 		t.problems.Errorf(n, "the tree %s %q%s", lack, name, yamlnode.Hint(name, slices.Compact(known)))
+	}
+}
+
+func (t *trial) checkCall(call expectedCall) {
+	t.checkDeed(call.key, call.deed)
+	t.patternOf(call)
+	if t.mocks[call.endpoint] != nil && !yamlnode.IsNull(call.fields) {
+		t.problems.Errorf(call.fields, "a mock sends no message to match")
+	}
+}
+
+func (t *trial) checkCondition(n *yaml.Node, name string) {
+	var names []string
+	for _, node := range t.treeNodes() {
+		if node.Kind() != bt.KindCondition {
+			continue
+		}
+		if isCalled(node, name) {
+			return
+		}
+		names = append(names, node.ID(), node.Name())
+	}
+	if t.tree != nil {
+		t.checkName(n, name, "has no condition", names)
 	}
 }
 

@@ -117,15 +117,22 @@ func (p pattern) mismatch(message dynamic.Value) string {
 // entryMismatch is mismatch for a value of the blackboard.
 func (w *world) entryMismatch(pair yamlnode.Pair, value any) string {
 	if message, ok := w.asMessage(value); ok {
-		return w.pattern(message.Type(), ".", pair.Key, pair.Value).mismatch(message)
+		if _, read := w.patterns[pair.Key]; !read {
+			w.patterns[pair.Key] = w.pattern(message.Type(), ".", pair.Key, pair.Value)
+		}
+		return w.patterns[pair.Key].mismatch(message)
 	}
-	want, _ := w.problems.Text(pair.Value, "a value as text")
+	r := reader{yamlnode.Reader{File: w.Pos.File}} // of its own, since a rule has a value read on every tick
+	defer func() { w.problems.Problems = append(w.problems.Problems, r.Problems...) }()
+	want, _ := r.Text(pair.Value, "a value as text")
 	number := cmp.Or(map[string]string{"true": "1", "false": "0"}[want], want) // a script keeps true as 1
 	got, same := fmt.Sprint(value), false
 	switch v := reflect.ValueOf(value); {
 	case v.Type() == reflect.TypeFor[time.Duration]():
 		d, err := time.ParseDuration(want)
 		same = err == nil && int64(d) == v.Int()
+	case strings.Contains(want, "..") && (v.CanFloat() || v.CanInt() || v.CanUint()):
+		same = readSpan(&r, pair.Value, parseNumber).holds(v.Convert(reflect.TypeFor[float64]()).Float())
 	case v.CanFloat():
 		x, err := strconv.ParseFloat(number, 64)
 		same = err == nil && near(x, v.Float())
@@ -140,6 +147,9 @@ func (w *world) entryMismatch(pair yamlnode.Pair, value any) string {
 
 // asMessage wraps a struct of msgs/.
 func (w *world) asMessage(value any) (dynamic.Value, bool) {
+	if reflect.ValueOf(value).Kind() != reflect.Struct {
+		return dynamic.Value{}, false
+	}
 	for _, in := range msgs.Catalog() {
 		if len(in.Parts) != 1 || in.Parts[0] != reflect.TypeOf(value) {
 			continue

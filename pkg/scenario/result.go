@@ -22,6 +22,7 @@ type Result struct {
 	Timeline  []string // the tree's calls, and in brackets what the scenario did
 	RobotTime time.Duration
 	Elapsed   time.Duration
+	Trace     *Trace
 
 	nodes []Node
 }

@@ -17,6 +17,7 @@ package scenario
 
 import (
 	"fmt"
+	"io/fs"
 	"iter"
 	"time"
 
@@ -44,6 +45,8 @@ type Config struct {
 	OnCall func(name string, message Message)
 	// ShowSent puts the goal, request or message of each call in the timeline.
 	ShowSent bool
+	// FS, if set, is where trees are read in place of the machine's files.
+	FS fs.FS
 	// Getenv gives ROS_DISTRO and AMENT_PREFIX_PATH. If it is nil, neither is set.
 	Getenv func(name string) string
 
@@ -78,6 +81,10 @@ type Scenario struct {
 	parameters []parameter
 	timeout    time.Duration
 	events     []event // in order of time; the first is the set-up
+	rules      []rule
+	except     []exception
+	pinned     []forcing // which no event undoes
+	derived    bool      // by With, from one whose names have been checked
 	expect     expectation
 }
 
@@ -99,6 +106,7 @@ type event struct {
 	robot      *pose
 	servers    []script
 	mocks      []script
+	conditions []forcing
 	topics     []yamlnode.Pair
 	publish    []yamlnode.Pair // once
 	blackboard []yamlnode.Pair

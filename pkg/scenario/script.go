@@ -101,14 +101,50 @@ func (r *reader) timing(a *answer, values keys) {
 	}
 }
 
+// An exception is the answer to certain calls, whatever the script says.
+type exception struct {
+	yamlnode.Pair // the server or mock
+	calls         span[int]
+	answer
+}
+
+func (r *reader) exceptions(s *Scenario, pair yamlnode.Pair) (exceptions []exception) {
+	read := r.answer
+	if slices.ContainsFunc(s.events[0].mocks, func(mock script) bool { return mock.Name == pair.Name }) {
+		read = r.mockAnswer
+	}
+	for _, call := range r.Pairs(pair.Value, "numbers of calls such as 2 or 3.., each with an answer") {
+		e := exception{pair, readSpan(r, call.Key, parseCount), read(call.Value)}
+		if e.calls.most == 0 || e.times != 1 {
+			r.Errorf(call.Key, `calls count from 1, and a range such as 2..4 takes the place of "times"`)
+		}
+		exceptions = append(exceptions, e)
+	}
+	return exceptions
+}
+
+func (s *Scenario) exceptionsOf(name string) []exception {
+	return slices.DeleteFunc(slices.Clone(s.except), func(e exception) bool { return e.Name != name })
+}
+
 // A playback is a server's place in its script.
 type playback struct {
-	answers []answer
-	given   int // times that answers[0] was
+	answers    []answer
+	given      int // times that answers[0] was
+	exceptions []exception
+	calls      int
+	latest     string // the verb of the last answer
 }
+
+func (p *playback) play(s script) { p.answers, p.given = s.answers, 0 }
 
 // peek returns the answer to the next call.
 func (p *playback) peek() answer {
+	for _, e := range slices.Backward(p.exceptions) {
+		if e.calls.holds(p.calls + 1) {
+			return e.answer
+		}
+	}
 	if len(p.answers) == 0 {
 		return answer{verb: succeed}
 	}
@@ -117,8 +153,9 @@ func (p *playback) peek() answer {
 
 func (p *playback) next() answer {
 	a := p.peek()
-	if p.given++; len(p.answers) > 1 && p.given == a.times {
-		*p = playback{answers: p.answers[1:]}
+	p.calls, p.latest = p.calls+1, a.verb
+	if p.given++; len(p.answers) > 1 && p.given == p.answers[0].times {
+		p.answers, p.given = p.answers[1:], 0
 	}
 	return a
 }

@@ -22,6 +22,8 @@ type server struct {
 	node   *ros.Node
 	listen func() error  // offers it on node
 	action *actionServer // nil for a service
+	reply  *dynamic.Type
+	gone   bool // for good
 }
 
 // serve makes the server for a client, unless it is there.
@@ -43,7 +45,7 @@ func (w *world) serve(name, typeName string) error {
 		if err != nil {
 			return w.missingType(name, err)
 		}
-		s.action = &actionServer{server: s, typ: typ}
+		s.action, s.reply = &actionServer{server: s, typ: typ}, typ.Result.New().Type()
 		w.outputs[name], s.listen, check = typ.Goal.New().Type(), s.action.listen, s.action.check
 	} else {
 		typ, err := w.types.Service(typeName)
@@ -51,6 +53,7 @@ func (w *world) serve(name, typeName string) error {
 			return w.missingType(name, err)
 		}
 		service := serviceServer{s, typ}
+		s.reply = typ.Response.New().Type()
 		w.outputs[name], s.listen, check = typ.Request.New().Type(), service.listen, service.check
 	}
 	w.servers[name] = s
@@ -71,6 +74,10 @@ func (w *world) serveCancels(action string) (err error) {
 
 // readScripts checks all that the scenario has for the server, and takes up the script that holds now.
 func (s *server) readScripts(check func(answer)) {
+	s.exceptions = s.world.exceptionsOf(s.name)
+	for _, e := range s.exceptions {
+		check(e.answer)
+	}
 	for _, e := range s.world.events {
 		for _, script := range e.servers {
 			if script.Name != s.name {
@@ -80,7 +87,7 @@ func (s *server) readScripts(check func(answer)) {
 				check(a)
 			}
 			if e.at <= s.world.history.now() {
-				s.playback = playback{answers: script.answers}
+				s.play(script)
 			}
 		}
 	}
@@ -103,7 +110,7 @@ func (s *server) vanish(a answer) {
 		return
 	}
 	w.history.note("%s vanishes", s.name)
-	if a.away != nil {
+	if s.gone = a.away == nil; !s.gone {
 		w.loop.After(*a.away, func() {
 			w.history.note("%s is back", s.name)
 			w.report(s.start())

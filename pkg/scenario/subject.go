@@ -31,7 +31,7 @@ type ending struct {
 }
 
 func (t *trial) files() btxml.Options {
-	return btxml.Options{PackageDir: btxml.AmentPackageDir(t.config.getenv("AMENT_PREFIX_PATH"))}
+	return btxml.Options{FS: t.config.FS, PackageDir: btxml.AmentPackageDir(t.config.getenv("AMENT_PREFIX_PATH"))}
 }
 
 // A navigation is the navigator, with the trial as its client.
@@ -129,20 +129,20 @@ func (n *navigation) close() error {
 // A solo is a tree on its own, as under the run command.
 type solo struct {
 	*trial
-	env      *rosaction.Host
+	host     *rosaction.Host
 	executor *executor.Executor
 	job      executor.Job
 }
 
 func newSolo(t *trial) (subject, error) {
 	s := &solo{trial: t}
-	s.env = rosaction.NewHost(rosaction.HostConfig{Distro: t.Distro, Connect: t.connect, Settings: t.robot.settings})
-	s.executor = executor.New(executor.Config{Loop: t.loop, Host: s.env, Period: t.robot.settings.LoopDuration})
+	s.host = rosaction.NewHost(rosaction.HostConfig{Distro: t.Distro, Connect: t.connect, Settings: t.robot.settings})
+	s.executor = executor.New(executor.Config{Loop: t.loop, Host: s.host, Period: t.robot.settings.LoopDuration})
 	s.executor.Watch(t)
 	if err := s.executor.OfferPause(t.tested); err != nil {
 		return s, err
 	}
-	registry, err := t.navigatorConfig().Registry(s.env.Env)
+	registry, err := t.navigatorConfig().Registry(s.host.Env)
 	if err != nil {
 		return s, err
 	}
@@ -188,5 +188,5 @@ func (s *solo) close() error {
 	if s.job.Tree != nil {
 		s.job.Tree.Close()
 	}
-	return s.env.Close()
+	return s.host.Close()
 }

@@ -7,15 +7,15 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
+	"github.com/bt-navigator/bt_navigator/internal/runcheck"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
@@ -35,6 +35,10 @@ type trial struct {
 	played    int             // events
 	unwritten []yamlnode.Pair // blackboard entries that wait for the tree
 	mocks     map[string]*playback
+	wardens   []*warden
+	limits    *Limits           // nil unless the run is traced
+	monitor   *runcheck.Monitor // nil unless it is traced, or is to be free of faults
+	env       *rosaction.Env
 
 	tree     *bt.Tree
 	threaded []*bt.Node
@@ -42,17 +46,20 @@ type trial struct {
 	reached  map[*bt.Node]bool
 	keys     []string       // that the main blackboard knew of before the scenario wrote to it
 	outcome  runner.Outcome // of the latest run
-	fault    string         // the first of any run
+	faulted  runner.Outcome // the first run that did
 	ending   *ending        // of the latest goal; nil while that runs
 	endedAt  time.Duration
 }
 
 // Run plays the scenario. It shares nothing with other runs, except through the node sets.
-func (s *Scenario) Run() *Result {
+func (s *Scenario) Run() *Result { return s.run(nil) }
+
+func (s *Scenario) run(limits *Limits) *Result {
 	result := &Result{Scenario: s}
 	start := time.Now()
 	t, err := newTrial(s)
 	if err == nil {
+		t.limits = limits
 		err = errors.Join(t.run(result), t.close())
 	}
 	if err != nil && len(s.unresolved) > 0 {
@@ -71,8 +78,11 @@ func newTrial(s *Scenario) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{world: w, order: order{world: w, patterns: map[int]pattern{}}, reached: map[*bt.Node]bool{}}
+	t := &trial{world: w, order: order{world: w}, reached: map[*bt.Node]bool{}}
 	t.mocks = map[string]*playback{}
+	for _, u := range s.rules {
+		t.wardens = append(t.wardens, &warden{rule: u, trial: t, open: u.after == nil})
+	}
 	w.history.onCall = t.onCall
 	t.tested, err = ros.NewNode(ros.Config{
 		Name: testedName, Distro: s.Distro, Args: ros.Args{Overrides: s.overrides()},
@@ -133,12 +143,14 @@ func (t *trial) run(result *Result) (err error) {
 	for _, e := range t.events[1:] {
 		t.loop.After(e.at, func() { t.play(e) })
 	}
-	t.loop.Await(t.timeout, func() bool { return t.over() || t.err != nil || len(t.problems.Problems) > 0 })
+	t.loop.Await(t.timeout, func() bool { return t.over() || t.err != nil || len(t.problems.Problems) > 0 || t.beyondLimits() })
 	t.loop.RunFor(0) // what the last tick sent
 	if err := t.invalid(); err != nil {
 		return err
 	}
-	t.checkNames()
+	if !t.derived {
+		t.checkNames()
+	}
 	t.judge(result)
 	return t.invalid()
 }
@@ -150,89 +162,13 @@ func (t *trial) over() bool {
 	return t.ending != nil && !slices.ContainsFunc(t.events[t.played:], func(e event) bool { return e.goal != nil })
 }
 
-func (t *trial) play(e event) {
-	if t.over() {
-		return
-	}
-	t.played++
-	if e.robot != nil {
-		t.history.note("the robot is put at %v", *e.robot)
-		t.robot.place(*e.robot)
-	}
-	for _, script := range e.servers {
-		if s := t.servers[script.Name]; s != nil {
-			s.playback = playback{answers: script.answers}
-		}
-	}
-	t.setMocks(e.mocks)
-	for _, pair := range e.topics {
-		if in := t.inputs[pair.Name]; in != nil {
-			t.history.note("%s is %s", pair.Name, flow(pair.Value))
-			in.hold(pair.Value)
-		}
-	}
-	for _, pair := range e.publish {
-		if in := t.inputs[pair.Name]; in != nil {
-			t.history.note("%s says %s once", pair.Name, flow(pair.Value))
-			in.sendOnce(pair.Value)
-		}
-	}
-	for _, pair := range e.calls {
-		t.history.note("%s is called", pair.Name)
-		t.report(t.callTree(pair))
-	}
-	t.write(e.blackboard)
-	if e.cancel {
-		t.history.note("the goal is canceled")
-		t.report(t.subject.cancel())
-	}
-	if e.goal != nil {
-		t.history.note("a new goal: %v", e.goal)
-		t.ending = nil
-		t.report(t.subject.begin(e.goal))
-	}
-}
-
-// write puts values on the blackboard, or keeps them until there is one.
-func (t *trial) write(pairs []yamlnode.Pair) {
-	if t.tree == nil { // the first goal has yet to reach it
-		t.unwritten = slices.Concat(t.unwritten, pairs)
-		return
-	}
-	for _, pair := range pairs {
-		if err := t.set(pair.Name, pair.Value); err != nil {
-			t.problems.Errorf(pair.Value, "%v", err)
-		}
-	}
-}
-
-func (t *trial) set(key string, n *yaml.Node) error {
-	switch value := t.entryValue(n).(type) {
-	case string:
-		return t.tree.SetText(key, value)
-	case nil:
-		return nil
-	default:
-		return bt.Set(t.tree.Blackboard(), key, value)
-	}
-}
-
-// entryValue reads a pose, a list of poses, or text as a port would have it. It returns nil after a problem.
-func (t *trial) entryValue(n *yaml.Node) any {
-	r := t.problems
-	if !isKind(n, yaml.SequenceNode) {
-		if text, ok := r.Text(n, "a value as in a port, or a pose"); ok {
-			return text
-		}
-		return nil
-	}
-	if items := yamlnode.Resolve(n).Content; len(items) > 0 && isKind(items[0], yaml.SequenceNode) {
-		return t.robot.goals(r.poses(n))
-	}
-	return r.pose(n).stamped(t.robot.header())
-}
-
 func (t *trial) onCall(call *entry, message dynamic.Value) {
+	for _, w := range t.wardens {
+		w.see(call, message)
+	}
+	if name := call.deed.endpoint; t.monitor != nil && call.deed.verb == "" && (t.servers[name] != nil || t.mocks[name] != nil) {
+		t.monitor.Called(name, t.history.counts[call.deed])
+	}
 	if t.order.see(call, message); t.mocks[call.deed.endpoint] != nil {
 		return // it sends nothing
 	}
@@ -248,6 +184,9 @@ func (t *trial) ended(end ending) { t.ending, t.endedAt = &end, t.history.now() 
 
 func (t *trial) RunStarted(run runner.Run) {
 	if t.tree == run.Tree {
+		if t.monitor != nil {
+			t.monitor.NewGoal()
+		}
 		return
 	}
 	t.tree, t.keys = run.Tree, run.Tree.KnownKeys()
@@ -258,9 +197,21 @@ func (t *trial) RunStarted(run runner.Run) {
 	}
 	t.write(t.unwritten)
 	t.unwritten = nil
+	for _, e := range t.events[:t.played] {
+		t.force(e.conditions)
+	}
+	if t.limits != nil || t.expect.freeOf != nil {
+		t.startMonitor()
+	}
 }
 
 func (t *trial) Ticked() {
+	if t.monitor != nil {
+		t.monitor.Ticked()
+	}
+	for _, w := range t.wardens {
+		w.see(nil, Message{})
+	}
 	// Virtual time would be over before a goroutine had started.
 	if t.realTime < maxRealTime && slices.ContainsFunc(t.threaded, isRunning) {
 		t.realTime += t.robot.settings.LoopDuration
@@ -270,8 +221,8 @@ func (t *trial) Ticked() {
 
 func (t *trial) RunEnded(outcome runner.Outcome) {
 	t.outcome = outcome
-	if outcome.Verdict == runner.Faulted && t.fault == "" {
-		t.fault = outcome.Explain()
+	if outcome.Verdict == runner.Faulted && t.faulted.Verdict == 0 {
+		t.faulted = outcome
 	}
 }
 

@@ -132,18 +132,18 @@ func (r *reader) poses(n *yaml.Node) (poses []pose) {
 }
 
 // A span is a value such as 2, or a range such as 2..4, 2.. or ..4 with its ends.
-type span[T ~int | ~int64] struct {
+type span[T ~int | ~int64 | ~float64] struct {
 	least, most T
 	text        string
 }
 
-func readSpan[T ~int | ~int64](r *reader, n *yaml.Node, parse func(string) (T, error)) span[T] {
+func readSpan[T ~int | ~int64 | ~float64](r *reader, n *yaml.Node, parse func(string) (T, error)) span[T] {
 	return scalar(r, n, "a value or a range", func(text string) (s span[T], err error) {
 		least, most, isRange := strings.Cut(text, "..")
 		if !isRange {
 			most = least
 		}
-		s = span[T]{most: math.MaxInt, text: text}
+		s = span[T]{least: math.MinInt, most: math.MaxInt, text: text}
 		if least != "" || most == "" {
 			s.least, err = parse(least)
 		}
@@ -165,4 +165,12 @@ func parseCode(text string) (int, error) {
 		return 0, fmt.Errorf("%q is not an error code: give its number, such as 105", text)
 	}
 	return int(code), nil
+}
+
+func parseNumber(text string) (float64, error) {
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(x) {
+		return 0, fmt.Errorf("%q is not a number", text)
+	}
+	return x, nil
 }

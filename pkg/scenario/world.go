@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -43,6 +45,7 @@ type world struct {
 	offered map[string]string        // the type of each service that the node under test offers
 
 	cancelsOnly map[string]io.Closer
+	patterns    map[*yaml.Node]pattern
 }
 
 func newWorld(s *Scenario, types *dynamic.Library) (w *world, err error) {
@@ -51,7 +54,7 @@ func newWorld(s *Scenario, types *dynamic.Library) (w *world, err error) {
 		Scenario: s, problems: &reader{}, loop: l, graph: inproc.NewGraph(l), types: types,
 		history: history{loop: l, start: l.Now(), counts: map[deed]int{}},
 		servers: map[string]*server{}, inputs: map[string]*input{}, outputs: map[string]*dynamic.Type{}, offered: map[string]string{},
-		cancelsOnly: map[string]io.Closer{},
+		cancelsOnly: map[string]io.Closer{}, patterns: map[*yaml.Node]pattern{},
 	}
 	w.problems.File = s.Pos.File
 	atOnce := []time.Duration{0}
