@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from ament_index_python import get_package_share_directory
+from ament_index_python import get_package_share_directory, has_resource
 from nav2_msgs.action import Spin
 from peer import Peer
 from processes import Processes, eventually, ros2
@@ -102,3 +102,11 @@ def test_bringup_says_which_navigator_a_launch_file_starts(start: Processes, tmp
     launch = start.ros2('launch', 'bt_navigator', 'nav2_bringup.launch.py', f'launch_file:={composed}')
     launch.expect('This navigator is not running')
     assert 'in place of' not in launch.output
+
+
+def test_default_tree_is_nav2s_installed_file(start: Processes) -> None:
+    if not has_resource('packages', 'nav2_bt_navigator'):
+        pytest.skip('nav2_bt_navigator is not installed')
+    start.ros2('launch', 'bt_navigator', 'navigator.launch.py', 'autostart:=false')
+    stock = Path(get_package_share_directory('nav2_bt_navigator')).resolve() / 'behavior_trees'
+    assert parameter('/bt_navigator', 'default_nav_to_pose_bt_xml') == f'{stock}/navigate_to_pose_w_replanning_and_recovery.xml'
