@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/bt-navigator/bt_navigator/internal/executor"
@@ -90,6 +91,9 @@ func stockFolder(files btxml.Options) (folder string, installed bool) {
 		return "", false
 	}
 	share, err := files.PackageDir("nav2_bt_navigator")
+	if err == nil && files.FS == nil {
+		share, err = filepath.EvalSymlinks(share) // under nav2_bringup.launch.py it is a link that ends with the launch
+	}
 	return path.Join(share, "behavior_trees"), err == nil
 }
 

@@ -85,11 +85,12 @@ func TestFileThatIsNoTreeIsNotEchoed(t *testing.T) {
 
 // installNav2 gives the rig the machine's files, with an install of Nav2's navigator. It returns the default tree.
 func (r *rig) installNav2(sourced distro.Distro) string {
-	share := r.t.TempDir()
+	share, link := must(filepath.EvalSymlinks(r.t.TempDir())), filepath.Join(r.t.TempDir(), "link")
+	require.NoError(r.t, os.Symlink(share, link))
 	const file = "behavior_trees/navigate_to_pose_w_replanning_and_recovery.xml"
 	r.tree("Stock.xml", planOnce)
 	require.NoError(r.t, os.CopyFS(share, fstest.MapFS{file: r.files["Stock.xml"]}))
-	r.config.Files = btxml.Options{PackageDir: func(string) (string, error) { return share, nil }}
+	r.config.Files = btxml.Options{PackageDir: func(string) (string, error) { return link, nil }}
 	r.config.Getenv = func(name string) string { return map[string]string{"ROS_DISTRO": sourced.String()}[name] }
 	return filepath.Join(share, file)
 }
