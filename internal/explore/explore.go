@@ -7,6 +7,7 @@ package explore
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -32,6 +33,9 @@ type Options struct {
 	// Progress, if set, is told how many of the runs with some number of departures are done. Calls do not overlap.
 	Progress func(departures, done, all int)
 }
+
+// ErrTwin is matched by an error that only the twin has.
+var ErrTwin = errors.New("the new tree does not load")
 
 // A Report is what a search found and covered.
 type Report struct {

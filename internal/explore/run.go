@@ -89,7 +89,7 @@ func (s *search) playOne(p path, limits scenario.Limits) (*run, error) {
 func (s *search) compare(p path, own *scenario.Trace, limits scenario.Limits) ([]runcheck.Fault, error) {
 	result, err := trace(s.twin, p.keys(), limits)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w:\n%w", ErrTwin, err)
 	}
 	a, b := own.Conduct, result.Trace.Conduct
 	if own.Result == "running" && result.Trace.Result == "running" { // they need not have been cut at the same point
@@ -99,7 +99,7 @@ func (s *search) compare(p path, own *scenario.Trace, limits scenario.Limits) ([
 	for i := range max(len(a), len(b)) {
 		if was, is := itemOr(a, i), itemOr(b, i); was != is {
 			return []runcheck.Fault{{Kind: runcheck.Difference, Diagnostic: diag.Diagnostic{
-				Pos: diag.Pos{File: s.Tree}, Message: fmt.Sprintf("the two differ after %d calls: %s, and now %s", i, was, is),
+				Pos: diag.Pos{File: s.Tree}, Message: fmt.Sprintf("step %d was %s, and is now %s", i+1, was, is),
 			}}}, nil
 		}
 	}

@@ -85,6 +85,7 @@ func (a *app) commands() []*cobra.Command {
 		a.validateCommand(),
 		a.testCommand(),
 		a.exploreCommand(),
+		a.convertCommand(),
 		a.nodesCommand(),
 		a.showCommand(),
 		a.replayCommand(),

@@ -34,7 +34,12 @@ type Element struct {
 	Children []*Element
 	Text     string // what precedes the first child, without the space around it
 	Pos      diag.Pos
+
+	end place
 }
+
+// EndPos returns where the element's end tag stands, unless it has none.
+func (e *Element) EndPos() (pos diag.Pos, closed bool) { return e.end.in(e.Pos.File), e.end != place{} }
 
 // Attr returns the attribute of that name.
 func (e *Element) Attr(name string) (Attr, bool) {

@@ -68,6 +68,7 @@ func whyNotATree(text string) string {
 type converter struct {
 	file     string
 	places   []place
+	ends     []place
 	elements []Element
 	children []*Element
 	attrs    []Attr
@@ -75,14 +76,15 @@ type converter struct {
 
 func newConverter(s *scanner) *converter {
 	return &converter{
-		file: s.file, places: s.places, elements: make([]Element, s.elements),
-		children: make([]*Element, s.elements), attrs: make([]Attr, len(s.places)-s.elements),
+		file: s.file, places: s.places, ends: s.ends, elements: make([]Element, len(s.ends)),
+		children: make([]*Element, len(s.ends)), attrs: make([]Attr, len(s.places)-len(s.ends)),
 	}
 }
 
 func (c *converter) element(from *etree.Element) *Element {
 	e := &carve(&c.elements, 1)[0]
 	e.Tag, e.Text, e.Pos = from.FullTag(), strings.TrimSpace(from.Text()), c.nextPos()
+	e.end = carve(&c.ends, 1)[0]
 	e.Attrs = carve(&c.attrs, len(from.Attr))
 	for i, attr := range from.Attr {
 		e.Attrs[i] = Attr{Name: attr.FullKey(), Value: attr.Value, Pos: c.nextPos()}

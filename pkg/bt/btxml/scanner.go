@@ -16,10 +16,10 @@ type scanner struct {
 	file, text string
 	at         int // offset of the next byte to read
 
-	mended   []byte
-	places   []place // of every element and attribute, in order
-	elements int
-	stray    []Stray
+	mended []byte
+	places []place // of every element and attribute, in order
+	ends   []place // of every element's end tag, or zero
+	stray  []Stray
 
 	open     []openTag
 	attrSeen map[string]int // attribute name → offset of the last tag that had it
@@ -39,7 +39,8 @@ func (p place) in(file string) diag.Pos {
 }
 
 type openTag struct {
-	name string
+	name  string
+	index int // among the elements
 	place
 }
 
@@ -53,7 +54,7 @@ func newScanner(file, text string, items *int) *scanner {
 
 func (s *scanner) scan() *diag.Diagnostic {
 	for s.skipSpace(); s.at < len(s.text); s.skipSpace() {
-		if s.elements > 0 && len(s.open) == 0 && s.has("</") {
+		if len(s.ends) > 0 && len(s.open) == 0 && s.has("</") {
 			return nil // upstream stops reading at a surplus end tag
 		}
 		if problem := s.token(); problem != nil {
@@ -63,7 +64,7 @@ func (s *scanner) scan() *diag.Diagnostic {
 	if n := len(s.open); n > 0 {
 		return &diag.Diagnostic{Pos: s.open[n-1].in(s.file), Message: fmt.Sprintf("<%s> is never closed", s.open[n-1].name)}
 	}
-	if s.elements == 0 {
+	if len(s.ends) == 0 {
 		return s.errorAt(0, "there is no <root> element")
 	}
 	return nil
@@ -114,18 +115,18 @@ func (s *scanner) token() *diag.Diagnostic {
 func (s *scanner) startTag(start int) *diag.Diagnostic {
 	name := s.name()
 	switch {
-	case s.elements == 0 && name != "root":
+	case len(s.ends) == 0 && name != "root":
 		return s.errorAt(start, "the outermost element must be <root>")
 	case name == "":
 		return s.unexpected("the name of an element after <")
 	case len(s.open) == MaxDepth:
 		return s.errorAt(start, "elements are nested too deeply: the limit is %d", MaxDepth)
 	}
-	s.elements++
+	s.ends = append(s.ends, place{})
 	if problem := s.note(start, name); problem != nil {
 		return problem
 	}
-	tag := openTag{name, s.here}
+	tag := openTag{name, len(s.ends) - 1, s.here}
 	s.overrun = nil
 	s.mended = append(append(s.mended, '<'), name...)
 	for {
@@ -192,7 +193,7 @@ func (s *scanner) endTag(start int) *diag.Diagnostic {
 	if s.skipSpace(); !s.take(">") {
 		return s.unexpected("> after </" + name)
 	}
-	s.open = s.open[:len(s.open)-1]
+	s.open, s.ends[tag.index] = s.open[:len(s.open)-1], s.placeOf(start)
 	s.mended = append(append(append(s.mended, "</"...), name...), '>')
 	return nil
 }
