@@ -17,7 +17,7 @@ export GOFLAGS = $(strip $(FASTDDS_TAG) $(GIVEN_GOFLAGS))
 COMMIT = $(shell test -e .git && git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 STAMP = -X=github.com/bt-navigator/bt_navigator/pkg/app.commit=$(COMMIT)
 
-.PHONY: build docs simulator demo patrol install package test test-ros soak fuzz lint bench deps clean
+.PHONY: build docs simulator demo patrol warehouse install package test test-ros soak fuzz lint bench deps clean
 
 ## build: bin/bt_navigator, on Fast DDS
 build: deps
@@ -35,6 +35,11 @@ demo: simulator
 patrol: build simulator
 	bin/bt_simulator --distro $(DISTRO) --battery 0.42 -- \
 		bin/bt_navigator run examples/patrol/patrol.xml --nodes examples/patrol/nodes.yaml --live
+
+## warehouse: examples/warehouse, on the simulated robot
+warehouse: build simulator
+	bin/bt_simulator --distro $(DISTRO) --battery 0.48 --web --nodes examples/warehouse/nodes.yaml -- \
+		bin/bt_navigator run examples/warehouse/dispatch.xml --nodes examples/warehouse/dispatch.yaml
 
 ## install: the binary and the trees, under PREFIX
 install: build

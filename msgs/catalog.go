@@ -1015,6 +1015,13 @@ func Catalog() []Interface {
 			},
 		},
 		{
+			Name:  "std_msgs/msg/Bool",
+			Parts: []reflect.Type{reflect.TypeFor[std_msgs.Bool]()},
+			Layouts: []Layout{
+				{distro.SetOf(distro.Humble, distro.Jazzy, distro.Kilted, distro.Lyrical), "bool data\n"},
+			},
+		},
+		{
 			Name:  "std_msgs/msg/Empty",
 			Parts: []reflect.Type{reflect.TypeFor[std_msgs.Empty]()},
 			Layouts: []Layout{

@@ -37,6 +37,7 @@ type options struct {
 	noNavigator bool
 	web         bool
 	recordDir   string
+	nodeFiles   []string
 }
 
 // Main runs the command line, and exits the process.
@@ -93,6 +94,7 @@ func rootCommand(driver ros.Driver) *cobra.Command {
 	root.PersistentFlags().Float64Var(&o.scene.Battery, "battery", 1, "the battery's `charge` at the start, from 0 to 1")
 	root.Flags().BoolVar(&o.scene.Cart, "cart", false, "block the door for a while when the robot first nears it")
 	root.Flags().BoolVar(&o.noNavigator, "no-navigator", false, "leave the navigator out, to run your own")
+	root.Flags().StringArrayVar(&o.nodeFiles, "nodes", nil, "give the navigator the nodes and served actions of a YAML `FILE`; may be repeated")
 	root.Flags().BoolVar(&o.web, "web", false, "serve the web view of the navigator's tree and the map, on loopback")
 	root.PersistentFlags().StringVar(&o.recordDir, "record", "", "keep a recording of each of the navigator's goals in `FOLDER`")
 	root.AddCommand(o.demoCommand(), o.robotCommand())

@@ -68,7 +68,7 @@ func (s *stage) startNavigator(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.navigator, err = navigator.New(navigator.Config{Node: node, NodeSets: []rosaction.NodeSet{nav2.Register}, Watchers: s.watchers()})
+	s.navigator, err = navigator.New(navigator.Config{Node: node, NodeSets: []rosaction.NodeSet{nav2.Register}, NodeFiles: s.nodeFiles, Watchers: s.watchers()})
 	if err != nil {
 		return err
 	}

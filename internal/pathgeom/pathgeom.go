@@ -110,9 +110,14 @@ func StopShort(poses Poses, distance float64) Poses {
 	}
 	short := slices.Clone(poses[:last+1])
 	end := &short[last].Pose
-	sin, cos := math.Sincos(math.Atan2(target.Y-end.Position.Y, target.X-end.Position.X) / 2)
-	end.Orientation = geometry_msgs.Quaternion{Z: sin, W: cos}
+	end.Orientation = Facing(math.Atan2(target.Y-end.Position.Y, target.X-end.Position.X))
 	return short
+}
+
+// Facing returns the orientation that has a yaw, and no pitch or roll.
+func Facing(yaw float64) geometry_msgs.Quaternion {
+	sin, cos := math.Sincos(yaw / 2)
+	return geometry_msgs.Quaternion{Z: sin, W: cos}
 }
 
 // onPath is how much further than the nearest pose another may be, and still be where the robot is.

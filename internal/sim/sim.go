@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/msgs/std_srvs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 )
@@ -60,7 +61,8 @@ func Start(node *ros.Node, config Config) (*Robot, error) {
 		node: node, world: w, globalCostmap: costmap{world: w}, localCostmap: costmap{world: w},
 		base: base{pose: pose{point: point{1, 1}}}, battery: battery{charge: config.Battery},
 	}
-	if err := errors.Join(r.advertise(), r.servePlanner(), r.serveController(), r.serveBehaviors(), r.serveDock()); err != nil {
+	if err := errors.Join(r.advertise(), r.servePlanner(), r.serveController(), r.serveBehaviors(), r.serveDock(),
+		ros.Answer(node, std_srvs.SetBoolService(), "door", w.door.set)); err != nil {
 		return nil, fmt.Errorf("starting the simulator: %w", err)
 	}
 	r.timer = node.Loop().After(0, r.advance)

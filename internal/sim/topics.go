@@ -24,19 +24,21 @@ type topics struct {
 	plan         *ros.Publisher[nav_msgs.Path]
 	odom         *ros.Publisher[nav_msgs.Odometry]
 	battery      *ros.Publisher[sensor_msgs.BatteryState]
+	door         *ros.Publisher[std_msgs.Bool]
 	tf, staticTF *ros.Publisher[tf2_msgs.TFMessage]
 }
 
 func (r *Robot) advertise() error {
 	latched, stream := ros.QoS{Depth: 1, TransientLocal: true}, ros.QoS{Depth: 10}
 	t := &r.topics
-	var errs [6]error
+	var errs [7]error
 	t.grid, errs[0] = ros.NewPublisher(r.node, nav_msgs.OccupancyGridType(), "map", latched)
 	t.plan, errs[1] = ros.NewPublisher(r.node, nav_msgs.PathType(), "plan", stream)
 	t.odom, errs[2] = ros.NewPublisher(r.node, nav_msgs.OdometryType(), "odom", stream)
 	t.battery, errs[3] = ros.NewPublisher(r.node, sensor_msgs.BatteryStateType(), "battery_status", stream)
 	t.tf, errs[4] = ros.NewPublisher(r.node, tf2_msgs.TFMessageType(), "/tf", stream)
 	t.staticTF, errs[5] = ros.NewPublisher(r.node, tf2_msgs.TFMessageType(), "/tf_static", latched)
+	t.door, errs[6] = ros.NewPublisher(r.node, std_msgs.BoolType(), "door_open", stream)
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
@@ -53,6 +55,7 @@ func (r *Robot) publishState() {
 	odom.Pose.Pose = r.base.message()
 	odom.Twist.Twist.Linear.X, odom.Twist.Twist.Angular.Z = r.base.velocity.linear, r.base.velocity.angular
 	r.check(r.topics.tf.Publish(transform(odom.Header, BaseFrame, r.base.pose)))
+	r.check(r.topics.door.Publish(&std_msgs.Bool{Data: r.world.door.isOpen()}))
 	r.check(r.topics.odom.Publish(&odom))
 	r.check(r.topics.battery.Publish(r.battery.message(r.header(BaseFrame))))
 }

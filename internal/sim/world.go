@@ -22,6 +22,7 @@ type world struct {
 	cart       box
 	stage      cartStage
 	stayed     time.Duration
+	door       door
 	open, shut floor
 }
 
@@ -34,9 +35,10 @@ func newWorld(withCart bool) *world {
 	return w
 }
 
-// advance lets one step pass, and reports whether the cart came or went.
+// advance lets one step pass, and reports whether the doorway was blocked or freed.
 func (w *world) advance(robot point) (changed bool) {
-	before := w.stage
+	before := w.blocked()
+	w.door.advance()
 	switch w.stage {
 	case cartComing:
 		if w.cart.distance(robot) < cartTrigger {
@@ -47,14 +49,16 @@ func (w *world) advance(robot point) (changed bool) {
 			w.stage = cartGone
 		}
 	}
-	return w.stage != before
+	return w.blocked() != before
 }
 
-// floor returns things as they are.
-func (w *world) floor() floor { return w.floorWith(w.stage == cartInDoor) }
+func (w *world) blocked() bool { return w.stage == cartInDoor || !w.door.isOpen() }
 
-func (w *world) floorWith(cart bool) floor {
-	if cart {
+// floor returns things as they are.
+func (w *world) floor() floor { return w.floorWith(w.blocked()) }
+
+func (w *world) floorWith(block bool) floor {
+	if block {
 		return w.shut
 	}
 	return w.open
@@ -63,20 +67,20 @@ func (w *world) floorWith(cart bool) floor {
 // A costmap is the robot's belief about the world. Out of its sensor's range it
 // keeps what it last saw, until it is cleared.
 type costmap struct {
-	world    *world
-	seesCart bool
+	world     *world
+	seesBlock bool
 }
 
 func (c *costmap) sense(robot point) {
 	if c.world.cart.distance(robot) <= sensorRange {
-		c.seesCart = c.world.stage == cartInDoor
+		c.seesBlock = c.world.blocked()
 	}
 }
 
 // clear forgets all but what the sensor sees now.
 func (c *costmap) clear(robot point) {
-	c.seesCart = false
+	c.seesBlock = false
 	c.sense(robot)
 }
 
-func (c *costmap) floor() floor { return c.world.floorWith(c.seesCart) }
+func (c *costmap) floor() floor { return c.world.floorWith(c.seesBlock) }

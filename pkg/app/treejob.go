@@ -97,7 +97,7 @@ func (j *treeJob) prepareEnv() error {
 		}
 		return node, err
 	}
-	j.env = rosaction.NewHost(rosaction.HostConfig{Distro: d, Connect: connect, Settings: settings})
+	j.env = rosaction.NewHost(rosaction.HostConfig{Distro: d, Connect: connect, Settings: settings, Log: j.log})
 	j.executor = executor.New(executor.Config{Loop: j.loop, Log: j.log, Host: j.env, Period: period, ServerWait: j.options.serverWait})
 	return nil
 }

@@ -5,24 +5,21 @@ import (
 	"time"
 )
 
-// countdown measures a wait on a clock that may jump back, as a simulator's does when it restarts.
-// It counts only steps forward, so a jump back neither ends the wait nor prolongs it.
+// countdown measures a wait.
 type countdown struct {
-	started bool
-	last    time.Time
-	left    time.Duration
+	started      bool
+	watch        Stopwatch
+	length, left time.Duration
 }
 
 func (c *countdown) start(n *Node, msec uint32) {
-	*c = countdown{started: true, last: n.WorkTime(), left: time.Duration(msec) * time.Millisecond}
+	c.started, c.length = true, time.Duration(msec)*time.Millisecond
+	c.left = c.length
+	c.watch.Start(n)
 }
 
 func (c *countdown) expired(n *Node) bool {
-	now := n.WorkTime()
-	if step := now.Sub(c.last); step > 0 && c.left > 0 {
-		c.left -= step
-	}
-	c.last = now
+	c.left = c.length - c.watch.Elapsed(n)
 	return c.left <= 0
 }
 

@@ -32,7 +32,10 @@ type PortInfo struct {
 	// CheckLiteral, if set, may refuse a literal at load. It is for a port of any type that parses its own text.
 	CheckLiteral func(text string) error
 
-	typ *valueType
+	typ         *valueType
+	renamedFrom string
+	ignored     bool
+	template    bool
 }
 
 // GoType returns the T of the port.
@@ -180,7 +183,7 @@ func OutputOf[T any](n *Node, name string) (port Out[T], err error) {
 
 func (n *Node) connect(name string, field portField) error {
 	for i := range n.ports {
-		if b := &n.ports[i]; b.info.Name == name {
+		if b := &n.ports[i]; b.info.codeName() == name {
 			field.connect(n, b)
 			return nil
 		}

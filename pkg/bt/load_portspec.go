@@ -37,7 +37,7 @@ const (
 
 func (s *nodeSpec) port(name string) *portSpec {
 	for i := range s.ports {
-		if s.ports[i].info.Name == name {
+		if s.ports[i].info.codeName() == name {
 			return &s.ports[i]
 		}
 	}
@@ -57,9 +57,13 @@ func (c *checker) readPorts(s *nodeSpec) {
 		}
 	}
 	for _, attr := range s.element.Attrs {
-		switch p := s.port(attr.Name); {
-		case p == nil:
+		i := slices.IndexFunc(s.ports, func(p portSpec) bool { return p.info.Name == attr.Name })
+		if i < 0 {
 			c.checkOtherAttribute(s, attr)
+			continue
+		}
+		switch p := &s.ports[i]; {
+		case p.info.ignored:
 		case attr.Value != "" || s.emptyIsText:
 			p.text, p.pos, p.connected, p.inXML = attr.Value, attr.Pos, true, true
 		case !p.connected && p.typ.same(stringType):
@@ -110,7 +114,7 @@ func (c *checker) isReserved(name string) bool {
 
 func (c *checker) readPortText(s *nodeSpec, p *portSpec) {
 	key, isKey := c.dialect.portKey(p.info.Name, p.text)
-	if isKey {
+	if isKey = isKey && (!p.info.template || !strings.Contains(key, "}")); isKey {
 		p.key = key
 		// Format 4 takes "=" and " {key} " for keys, but only after checking them as literals.
 		if isBraced(p.text) || !c.dialect.strictLiterals || !p.inXML || !s.emptyIsText {
@@ -217,7 +221,7 @@ func (c *checker) reportLiteral(s *nodeSpec, p *portSpec, cause error) {
 func (c *checker) require(s *nodeSpec, port string) *portSpec {
 	p := s.port(port)
 	if !p.connected {
-		c.problemf(s.element.Pos, "%s needs the port %s", s.ID, port)
+		c.problemf(s.element.Pos, "%s needs the port %s", s.ID, p.info.Name)
 	}
 	return p
 }

@@ -95,6 +95,9 @@ func MovesRobot() Option { return func(m *Manifest) { m.movesRobot = true } }
 // MovesRobot reports whether the node was registered with that option.
 func (m *Manifest) MovesRobot() bool { return m.movesRobot }
 
+// OnlyReports marks an action that changes nothing, as a log line does. The steps after it are not repeated for its sake.
+func OnlyReports() Option { return func(m *Manifest) { m.onlyReports = true } }
+
 // Outdated reports whether the node, since it started, has read something that came of an earlier goal.
 func (n *Node) Outdated() bool { return n.trace != nil && n.trace.isOutdated() }
 

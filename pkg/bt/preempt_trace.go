@@ -142,7 +142,9 @@ func (e *entry) noteWrite() {
 }
 
 // acts reports whether n is an action that may reach beyond the blackboard.
-func (n *Node) acts() bool { return n.Kind() == KindAction && !n.plan.Manifest.Builtin }
+func (n *Node) acts() bool {
+	return n.Kind() == KindAction && !n.plan.Manifest.Builtin && !n.plan.Manifest.onlyReports
+}
 
 func (n *Node) drives() bool { return n.plan.Manifest.movesRobot }
 

@@ -58,10 +58,10 @@ func (r *Registry) RegisterManifest(m Manifest, construct func(n *Node) (Behavio
 	case err != nil:
 	case old != nil && !old.Builtin && r.addingDefaults:
 		return nil
-	case old != nil && !old.isDefault && r.nodes[Format3][m.ID] != nil:
-		err = errors.New("that ID is taken by a built-in node, or one registered earlier")
 	case construct == nil && m.Unavailable == "":
 		err = errors.New("it has no constructor")
+	default:
+		err = r.checkFree(m.ID)
 	}
 	if err != nil {
 		return fmt.Errorf("register node %q: %w", m.ID, err)
@@ -69,6 +69,13 @@ func (r *Registry) RegisterManifest(m Manifest, construct func(n *Node) (Behavio
 	t := &nodeType{Manifest: m, construct: construct, isDefault: r.addingDefaults}
 	for _, nodes := range r.nodes {
 		nodes[m.ID] = t
+	}
+	return nil
+}
+
+func (r *Registry) checkFree(id string) error {
+	if old := r.nodes[Format4][id]; old != nil && !old.isDefault && r.nodes[Format3][id] != nil {
+		return errors.New("that ID is taken by a built-in node, or one registered earlier")
 	}
 	return nil
 }

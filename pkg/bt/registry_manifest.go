@@ -46,6 +46,7 @@ type Manifest struct {
 	emptyIsText  bool
 	reservesID   bool
 	movesRobot   bool
+	onlyReports  bool
 	// inspect makes the load-time checks that are particular to a built-in node.
 	inspect func(c *checker, s *nodeSpec)
 	err     error // of an option

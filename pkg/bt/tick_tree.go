@@ -142,6 +142,14 @@ func (t *Tree) Reset() {
 	}
 }
 
+// ForgetWork resets the children of a control node, and calls every [Resetter] below it: they are to start on something new.
+func (n *Node) ForgetWork() {
+	n.DropWork()
+	for _, below := range n.tree.nodes[n.uid:][:n.plan.size-1] {
+		below.forget()
+	}
+}
+
 func (n *Node) forget() {
 	n.hasReason = false
 	if r, ok := n.behavior.value().(Resetter); ok {

@@ -52,11 +52,11 @@ func (c *configured) build(config Config) error {
 	if err != nil {
 		return err
 	}
-	if c.only != "" && len(ofRole(actions, true)) > 0 {
-		return c.addMissions(config, actions) // the test of a mission plays the navigators itself
-	}
 	if err := c.executor.OfferPause(c.node); err != nil {
 		return err
+	}
+	if c.only != "" && len(ofRole(actions, true)) > 0 {
+		return c.addMissions(config, actions) // the test of a mission plays the navigators itself
 	}
 	for _, params := range c.params.navigators {
 		if err := c.addNavigator(params, library); err != nil {

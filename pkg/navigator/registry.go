@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/missionnodes"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/declared"
@@ -62,7 +63,7 @@ func (c Config) Registry(env *rosaction.Env) (*bt.Registry, error) {
 }
 
 func (c Config) registryWith(env *rosaction.Env, extra extraNodes) (*bt.Registry, error) {
-	sets, files := slices.Clone(c.NodeSets), slices.Concat(c.NodeFiles, extra.files)
+	sets, files := slices.Concat([]rosaction.NodeSet{missionnodes.Register}, c.NodeSets), slices.Concat(c.NodeFiles, extra.files)
 	replaced := declared.Replaced(files...)
 	for _, name := range extra.plugins {
 		if nav2.IsStockLibrary(name) || slices.Contains(replaced, name) {

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/bt-navigator/bt_navigator/internal/served"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -70,6 +72,17 @@ func (e *Env) Node() (*ros.Node, error) {
 	}
 	e.node = node.Observed(e.announceTraffic)
 	return e.node, nil
+}
+
+// Logger returns the program's log.
+func (e *Env) Logger() *zap.Logger {
+	if e.node == nil && e.config.Log != nil {
+		return e.config.Log
+	}
+	if node, err := e.Node(); err == nil {
+		return node.Logger()
+	}
+	return zap.NewNop()
 }
 
 // TF returns the transform listener, starting it on first use.

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	"go.uber.org/zap"
+
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
@@ -21,6 +23,8 @@ type HostConfig struct {
 	Connect func() (*ros.Node, error)
 	// Settings default to DefaultSettings, if left wholly zero.
 	Settings Settings
+	// Log, if set, spares a node that only logs from joining the graph.
+	Log *zap.Logger
 }
 
 // A Host is an Env as the program that runs trees sees it. Nodes get only the Env.

@@ -12,6 +12,17 @@ type server interface {
 	Ready() bool
 }
 
+// Need has activation and goals wait for the server of a client that n has made itself. Call it with nil when n is closed.
+func (e *Env) Need(n *bt.Node, client interface {
+	Name() string
+	Ready() bool
+},
+) {
+	if e.needs[n] = client; client == nil {
+		delete(e.needs, n)
+	}
+}
+
 // A MissingServer is a server that a tree needs and cannot reach.
 type MissingServer struct {
 	Name  string

@@ -10,6 +10,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
@@ -122,9 +123,19 @@ func (s *server) vanish(a answer) {
 // YAML anew each time, so that no limit on one reading can end a long run.
 func (w *world) fill(message dynamic.Value, fields *yaml.Node) dynamic.Value {
 	if !yamlnode.IsNull(fields) {
-		w.problems.Problems = append(w.problems.Problems, message.SetYAML(w.Pos.File, fields)...)
+		problems := message.SetYAMLWith(w.Pos.File, fields, w.fillPose)
+		w.problems.Problems = append(w.problems.Problems, problems...)
 	}
 	return message
+}
+
+// fillPose takes [x, y] or [x, y, yaw] for a PoseStamped.
+func (w *world) fillPose(field dynamic.Value, n *yaml.Node) bool {
+	stamped, isPose := field.Reflect().Addr().Interface().(*geometry_msgs.PoseStamped)
+	if isPose = isPose && isKind(n, yaml.SequenceNode); isPose {
+		*stamped = w.problems.pose(n).stamped(w.robot.header())
+	}
+	return isPose
 }
 
 type serviceServer struct {

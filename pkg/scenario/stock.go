@@ -9,6 +9,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/rcl_interfaces"
 )
 
 // What Nav2's servers do when a scenario says no more than that they succeed.
@@ -77,6 +78,8 @@ func (r *robot) fillSuccess(request, reply dynamic.Value) {
 	case *nav2_msgs.IsPathValidResponse:
 		asked, _ := request.Interface().(nav2_msgs.IsPathValidRequest)
 		out.IsValid = len(asked.Path.Poses) > 0
+	case *rcl_interfaces.SetParametersResponse:
+		out.Results = []rcl_interfaces.SetParametersResult{{Successful: true}}
 	case *nav2_msgs.GetCostsResponse:
 		asked, _ := request.Interface().(nav2_msgs.GetCostsRequest)
 		out.Costs = make([]float32, len(asked.Poses))

@@ -10,7 +10,6 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
-	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
@@ -88,19 +87,14 @@ func (in *input) read(n *yaml.Node) (dynamic.Value, bool) {
 	if header, err := message.Field("header"); err == nil {
 		_ = header.Set(w.robot.header()) // a header of another type keeps its defaults
 	}
-	stamped, isPose := message.Reflect().Addr().Interface().(*geometry_msgs.PoseStamped)
-	switch {
-	case isKind(n, yaml.ScalarNode) && yamlnode.Resolve(n).Value == silent:
+	if isKind(n, yaml.ScalarNode) && yamlnode.Resolve(n).Value == silent {
 		return message, false
-	case isPose && isKind(n, yaml.SequenceNode):
-		*stamped = w.problems.pose(n).stamped(stamped.Header)
-	default:
-		part, err := message.Field("data")
-		if err != nil || isKind(n, yaml.MappingNode) {
-			part = message
-		}
-		w.fill(part, n)
 	}
+	part, err := message.Field("data")
+	if err != nil || isKind(n, yaml.MappingNode) {
+		part = message
+	}
+	w.fill(part, n)
 	return message, true
 }
 

@@ -24,13 +24,24 @@ import (
 //
 // It returns every problem, with its position in the named file.
 func (v Value) SetYAML(file string, node *yaml.Node) diag.Diagnostics {
-	r := yamlnode.Reader{File: file}
+	return v.SetYAMLWith(file, node, nil)
+}
+
+// SetYAMLWith is SetYAML with a short form of the caller's: that is offered each part, and reports whether it has set it.
+func (v Value) SetYAMLWith(file string, node *yaml.Node, short func(Value, *yaml.Node) bool) diag.Diagnostics {
+	r := yamlReader{yamlnode.Reader{File: file}, short}
 	v.setNode(&r, node)
 	return r.Problems
 }
 
-func (v Value) setNode(r *yamlnode.Reader, node *yaml.Node) {
+type yamlReader struct {
+	yamlnode.Reader
+	short func(Value, *yaml.Node) bool // may be nil
+}
+
+func (v Value) setNode(r *yamlReader, node *yaml.Node) {
 	switch {
+	case r.short != nil && r.short(v, node):
 	case v.t.element != nil:
 		v.setList(r, node)
 	case v.t.isMessage() && (!v.t.isTime() || yamlnode.IsNull(node) || yamlnode.Resolve(node).Kind != yaml.ScalarNode):
@@ -50,7 +61,7 @@ func (v Value) setNode(r *yamlnode.Reader, node *yaml.Node) {
 	}
 }
 
-func (v Value) setList(r *yamlnode.Reader, node *yaml.Node) {
+func (v Value) setList(r *yamlReader, node *yaml.Node) {
 	items, ok := r.List(node, "a list for "+v.t.String())
 	if !ok {
 		return

@@ -36,7 +36,7 @@ func readAction(e *entry) registration {
 		Stationary: !e.flag(e.values["moves_robot"], true), CancelEndsRun: a.onCancel == bt.Idle, Steady: true,
 	}
 	return func(r *bt.Registry, env *rosaction.Env) error {
-		return rosaction.RegisterActionHooks(r, env, spec, e.ports, a.hooks, bt.Requiring(e.required...))
+		return rosaction.RegisterActionHooks(r, env, spec, e.ports, a.hooks, e.options()...)
 	}
 }
 

@@ -44,7 +44,7 @@ func readCondition(e *entry) registration {
 			topic, topicErr := topicPortOf(n, env, t, t.subscribe)
 			c := &condition{node: n, env: env, topic: topic, wait: t.wait, ports: ports, judge: judge, maxAge: maxAge, advice: advice}
 			return bt.Sync(c), errors.Join(portsErr, err, topicErr)
-		})
+		}, e.options()...)
 	}
 }
 
@@ -64,7 +64,7 @@ func (e *entry) readArguments(message *dynamic.Type) map[string]script.Value {
 			value = e.flag(pair.Value, false)
 		}
 		if _, err := message.Path(pair.Name); err == nil {
-			e.Errorf(pair.Key, "%s is also a field of %s: give the argument another name", pair.Name, message)
+			e.Errorf(pair.Key, "%s is also a field of %s: give the argument another name, which rename_ports can change for trees", pair.Name, message)
 		}
 		port := bt.PortOfType(pair.Name, "argument of the condition", bt.Input, reflect.TypeOf(value))
 		port.Default, port.HasDefault = fmt.Sprint(value), true

@@ -65,6 +65,14 @@ func TestProblemsHaveTheirLine(t *testing.T) {
 		"N:|publish: a|type: std_msgs/String|message: {data: '{text}'}": "4:19: these values are fixed",
 		"N:|publish: a|type: nav_msgs/Path|inputs: {p: 'poses[0]'}":     "4:11: input p cannot fill poses[0]",
 
+		spin + "rename_ports: {server_nam: a}":                                                     `4:18: N has no port "server_nam"; did you mean "server_name"?`,
+		spin + "rename_ports: {server_name: server_timeout}":                                       `1:1: register node "N": two ports are named "server_timeout"`,
+		"N:|alias: Sequense":                                                                       "2:10: there is no node Sequense; did you mean Sequence?",
+		"N:|queue: a|type: std_msgs/Empty|depth: 0":                                                "4:10: depth is a whole number from 1 to 10000",
+		"N:|publish: a|type: std_msgs/Empty|rate: .nan":                                            "4:9: rate is messages a second",
+		"N:|publish: a|type: std_msgs/Bool|stop_message: {dat: 1}":                                 `4:18: std_msgs/msg/Bool has no field "dat"`,
+		"N:|publish: a|type: geometry_msgs/Polygon|inputs: {points: {from: geometry_msgs/Pose2D}}": "4:27: z of geometry_msgs/msg/Point32 has no source",
+
 		battery + "condition: percentge > 0.2":                   `4:14: sensor_msgs/msg/BatteryState has no field "percentge"; did you mean "percentage"?`,
 		battery + "condition: voltage > POWER_SUPPLY_STATUS_FUL": `did you mean "POWER_SUPPLY_STATUS_FULL"?`,
 		battery + "condition: percentage >":                      "4:14: ",

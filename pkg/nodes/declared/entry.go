@@ -13,7 +13,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
 
-// A kind is a kind of node. Its key also gives the name of the ROS endpoint.
+// A kind is a kind of entry. Its key also gives the name of the ROS endpoint.
 type kind struct {
 	key      string
 	settings []string
@@ -23,14 +23,19 @@ type kind struct {
 }
 
 func kinds() []kind {
+	node := func(settings ...string) []string {
+		return slices.Concat([]string{"type", "help"}, settings, portSettings())
+	}
 	return []kind{
-		{"action", []string{"inputs", "goal", "feedback", "result", "success_if", "moves_robot", "resend", "on_cancel"},
+		{"action", node("inputs", "goal", "feedback", "result", "success_if", "moves_robot", "resend", "on_cancel"),
 			[]string{"server_name", "server_timeout"}, readAction},
-		{"service", []string{"inputs", "request", "response", "success_if", "within_tick"},
+		{"service", node("inputs", "request", "response", "success_if", "within_tick"),
 			[]string{"service_name", "server_timeout"}, readService},
-		{"publish", []string{"inputs", "message", "qos", "wait"}, []string{topicPort}, readPublisher},
-		{"topic", []string{"condition", "arguments", "outputs", "max_age", "qos", "wait"}, []string{topicPort}, readCondition},
+		{"publish", node("inputs", "message", "rate", "duration", "stop_message", "qos", "wait"), []string{topicPort}, readPublisher},
+		{"topic", node("condition", "arguments", "outputs", "max_age", "qos", "wait"), []string{topicPort}, readCondition},
+		{"queue", node("outputs", "depth", "qos", "wait"), []string{topicPort, ifEmptyPort, droppedPort}, readQueue},
 		serveKind(),
+		{aliasKey, append(portSettings(), "help"), nil, readAlias},
 	}
 }
 
@@ -46,6 +51,7 @@ type entry struct {
 
 	ports    []bt.PortInfo
 	required []string
+	edits    []bt.Option // of the ports, so that they match an existing tree
 }
 
 // readNode returns how to register a node. That is only usable if the file has no problems.
@@ -56,7 +62,10 @@ func (f *file) readNode(pair yamlnode.Pair) registration {
 	if len(f.Problems) > known || !e.findKind(pairs) {
 		return nil
 	}
-	e.values = f.Known(pairs, append([]string{e.kind.key, "type", "help"}, e.kind.settings...)...)
+	e.values = f.Known(pairs, append([]string{e.kind.key}, e.kind.settings...)...)
+	if e.kind.key == aliasKey {
+		return readAlias(e)
+	}
 	e.readEndpoint(e.values[e.kind.key])
 	if !e.needs("type") {
 		return nil
@@ -65,7 +74,11 @@ func (f *file) readNode(pair yamlnode.Pair) registration {
 	if e.typeName, ok = f.Text(e.values["type"], "a ROS type"); !ok {
 		return nil
 	}
-	return e.kind.read(e)
+	register := e.kind.read(e)
+	if register != nil {
+		e.readPortEdits()
+	}
+	return register
 }
 
 func (e *entry) findKind(pairs []yamlnode.Pair) bool {
@@ -84,7 +97,7 @@ func (e *entry) findKind(pairs []yamlnode.Pair) bool {
 		}
 	}
 	if e.kind.key == "" {
-		e.Errorf(e.key, "%s needs one of the keys %s, with the ROS name as its value", e.id, strings.Join(keys, ", "))
+		e.Errorf(e.key, "%s needs one of the keys %s, with a name as its value", e.id, strings.Join(keys, ", "))
 	}
 	return e.kind.key != ""
 }
@@ -154,7 +167,7 @@ func (f *file) duration(node *yaml.Node, fallback time.Duration) time.Duration {
 func (e *entry) addPort(key *yaml.Node, port bt.PortInfo) {
 	switch name := port.Name; {
 	case name == "name" || name == "ID" || slices.Contains(e.kind.reserved, name):
-		e.Errorf(key, "%s already means something on this node: give the port another name", name)
+		e.Errorf(key, "%s already means something on this node: give the port another name, which rename_ports can change for trees", name)
 	case !portName.MatchString(name):
 		e.Errorf(key, "%q cannot be the name of a port: write port_name: field.path", name)
 	case slices.ContainsFunc(e.ports, func(other bt.PortInfo) bool { return other.Name == name }):

@@ -29,7 +29,7 @@ type expression struct {
 // A variable is an argument, or else a field, or else a constant.
 type variable struct {
 	argument string
-	field    *dynamic.Path
+	field    *field
 	value    script.Value // of a constant; for the others, a sample of their kind
 }
 
@@ -88,19 +88,19 @@ type samples []variable
 
 func (s samples) Load(i int) (script.Value, error) { return s[i].value, nil }
 
-func (s scope) path(name string) (dynamic.Path, error) {
+func (s scope) field(name string) (field, error) {
 	if i := slices.IndexFunc(s.outputs, func(m mapping) bool { return m.port == name }); i >= 0 {
-		return s.outputs[i].path, nil
+		return s.outputs[i].field, nil
 	}
-	return s.message.Path(name)
+	return fieldOf(s.message, name)
 }
 
 // constants returns those of the message, and of each nested one whose field the program reads.
 func (s scope) constants(program *script.Program) map[string]dynamic.Value {
 	owners := []*dynamic.Type{s.message}
 	for _, v := range program.Variables() {
-		if path, err := s.path(v.Name); err == nil {
-			owners = append(owners, path.Type())
+		if f, err := s.field(v.Name); err == nil {
+			owners = append(owners, f.path.Type())
 		}
 	}
 	constants := map[string]dynamic.Value{}
@@ -120,7 +120,7 @@ func (s scope) resolve(name string, constants map[string]dynamic.Value) (variabl
 		value, err := scalarOf(constant)
 		return variable{value: value}, err
 	}
-	path, err := s.path(name)
+	f, err := s.field(name)
 	if operator, isWord := map[string]string{"and": "&&", "or": "||", "not": "!"}[name]; isWord && err != nil {
 		return variable{}, fmt.Errorf("write %s for %q", operator, name)
 	}
@@ -131,11 +131,11 @@ func (s scope) resolve(name string, constants map[string]dynamic.Value) (variabl
 		}
 		return variable{}, err
 	}
-	value, err := scalarOf(path.Type().New())
+	value, err := f.scalar(f.path.Type().New())
 	if err != nil {
-		return variable{}, fmt.Errorf("%s is a %s: an expression can read only numbers, bools, strings and Durations", name, path.Type())
+		return variable{}, fmt.Errorf("%s is a %s: an expression can read only numbers, bools, strings and Durations", name, f.path.Type())
 	}
-	return variable{field: &path, value: sampleOf(value)}, nil
+	return variable{field: &f, value: sampleOf(value)}, nil
 }
 
 // sampleOf returns a value of the same kind that any operator for that kind accepts.
@@ -147,6 +147,13 @@ func sampleOf(v script.Value) script.Value {
 }
 
 var errNotScalar = errors.New("not a scalar")
+
+func (f field) scalar(value dynamic.Value) (script.Value, error) {
+	if f.yaw {
+		return script.Float(yawOf(value)), nil
+	}
+	return scalarOf(value)
+}
 
 func scalarOf(field dynamic.Value) (script.Value, error) {
 	if d, ok := field.Reflect().Addr().Interface().(*builtin_interfaces.Duration); ok {
@@ -256,11 +263,11 @@ func (j *judge) read(i int) (script.Value, error) {
 		}
 		return scalarOfGo(reflect.ValueOf(value))
 	case v.field != nil:
-		field, err := j.message.At(*v.field)
+		value, err := j.message.At(v.field.path)
 		if err != nil {
 			return script.Value{}, err
 		}
-		return scalarOf(field)
+		return v.field.scalar(value)
 	default:
 		return v.value, nil
 	}

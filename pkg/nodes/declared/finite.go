@@ -15,8 +15,11 @@ func (e *entry) movesRobot(message *dynamic.Type) bool {
 	if e.kind.key == "action" {
 		return e.flag(e.values["moves_robot"], true)
 	}
-	orders := []string{"geometry_msgs/msg/Twist", "geometry_msgs/msg/TwistStamped", "geometry_msgs/msg/PoseStamped"}
-	return e.kind.key == "publish" && slices.Contains(orders, message.String())
+	return e.kind.key == "publish" && (isVelocity(message) || message.String() == "geometry_msgs/msg/PoseStamped")
+}
+
+func isVelocity(message *dynamic.Type) bool {
+	return slices.Contains([]string{"geometry_msgs/msg/Twist", "geometry_msgs/msg/TwistStamped"}, message.String())
 }
 
 // checkFinite names the first field of a message that holds NaN or infinity.

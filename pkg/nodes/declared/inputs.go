@@ -26,8 +26,7 @@ type recipe struct {
 // readRecipe reads the inputs, and the fixed values in the given section.
 func (e *entry) readRecipe(section string, initial dynamic.Value) recipe {
 	if node := e.values[section]; node != nil {
-		e.Problems = append(e.Problems, initial.SetYAML(e.File, node)...)
-		e.refuseKeys(node)
+		e.readFixed(initial, node)
 	}
 	r := recipe{fixed: initial, inputs: e.readMappings("inputs", initial.Type(), bt.Input), moves: e.movesRobot(initial.Type())}
 	// A whole is filled before its parts, which it would otherwise overwrite.
@@ -38,6 +37,11 @@ func (e *entry) readRecipe(section string, initial dynamic.Value) recipe {
 		}
 	}
 	return r
+}
+
+func (f *file) readFixed(message dynamic.Value, values *yaml.Node) {
+	f.Problems = append(f.Problems, message.SetYAML(f.File, values)...)
+	f.refuseKeys(values)
 }
 
 // depth counts the steps from a message to one of its fields.
@@ -97,11 +101,10 @@ func (in *input) fill(message dynamic.Value) error {
 	if err != nil {
 		return err
 	}
-	field, err := message.At(in.path)
-	if err == nil {
-		err = fromPort(field, value)
+	if in.sets != nil {
+		message.SetYAML("", in.sets) // it was checked when it was read
 	}
-	if err != nil {
+	if err := in.set(message, value); err != nil {
 		return fmt.Errorf("port %s: %w", in.port, err)
 	}
 	in.used = value

@@ -31,10 +31,10 @@ func bindOutputs(n *bt.Node, mappings []mapping) (bound outputs, err error) {
 // write sets every port that it can. It fails if a list is too short for an index.
 func (all outputs) write(message dynamic.Value) (err error) {
 	for _, out := range all {
-		if field, missing := message.At(out.path); missing != nil {
+		if value, missing := out.get(message); missing != nil {
 			err = errors.Join(err, missing)
 		} else {
-			out.Set(toPort(field))
+			out.Set(value)
 		}
 	}
 	return err

@@ -24,13 +24,19 @@ func readPublisher(e *entry) registration {
 		return nil
 	}
 	message := e.readRecipe("message", t.typ.New())
+	held := e.readHold(t)
 	manifest := bt.Manifest{ID: e.id, Kind: bt.KindAction, Help: e.help("Publishes a " + t.typ.Name + "."), Ports: e.ports}
 	return func(r *bt.Registry, env *rosaction.Env) error {
 		return r.RegisterManifest(manifest, func(n *bt.Node) (bt.Behavior, error) {
 			filler, err := message.bind(n)
 			port, portErr := topicPortOf(n, env, t, t.advertise)
-			return bt.Async(&publisher{node: n, filler: filler, env: env, topic: t, port: port}), errors.Join(err, portErr)
-		}, bt.Requiring(e.required...))
+			once := &publisher{node: n, filler: filler, env: env, topic: t, port: port}
+			if held == nil {
+				return bt.Async(once), errors.Join(err, portErr)
+			}
+			duration, durationErr := bt.InputOf[float64](n, durationPort)
+			return bt.Async(&holder{hold: held, once: once, duration: duration}), errors.Join(err, portErr, durationErr)
+		}, e.options()...)
 	}
 }
 
@@ -40,6 +46,7 @@ type outlet struct {
 	opened opening
 	heard  time.Time       // when a subscriber was first seen, or zero
 	queued []dynamic.Value // while halted, before anyone could hear
+	holder *holder         // that published last
 }
 
 // reachesSomeone reports whether a subscriber has had the time to discover us.

@@ -17,7 +17,7 @@ type serveSpec = rosaction.ServeSpec[dynamic.Value, dynamic.Value, dynamic.Value
 
 func serveKind() kind {
 	return kind{"serve", []string{
-		"role", "when_busy", "tree", "tree_field", "tree_folders", "tree_parameter", "optional_servers", "goal", "feedback", "result",
+		"type", "help", "role", "when_busy", "tree", "tree_field", "tree_folders", "tree_parameter", "optional_servers", "goal", "feedback", "result",
 	}, nil, readServe}
 }
 
@@ -125,22 +125,22 @@ func (e *entry) readPath(node *yaml.Node, message *dynamic.Type) (path dynamic.P
 // readKeys reads a list of fields, or lines of key: field. The mappings have the key in place of a port.
 func (e *entry) readKeys(section string, message *dynamic.Type) (mappings []mapping) {
 	for _, pair := range e.portPairs(e.values[section]) {
-		field := pair.Value
-		if yamlnode.IsNull(field) {
-			field = pair.Key
-		} else if key, isKey := blackboardKey(field); isKey {
-			e.Errorf(field, "the key comes first, with no braces, as in %s: %s", strings.Trim(key, "{}"), pair.Name)
+		node := pair.Value
+		if yamlnode.IsNull(node) {
+			node = pair.Key
+		} else if key, isKey := blackboardKey(node); isKey {
+			e.Errorf(node, "the key comes first, with no braces, as in %s: %s", strings.Trim(key, "{}"), pair.Name)
 			continue
 		}
-		path, ok := e.readPath(field, message)
+		path, ok := e.readPath(node, message)
 		switch {
 		case !ok:
 		case !portName.MatchString(pair.Name):
 			e.Errorf(pair.Key, "%q cannot be a blackboard key: write key: field.path", pair.Name)
 		case section != "goal" && path.EntersSequence():
-			e.Errorf(field, "%s cannot fill %s, one element of a list: let it fill the whole list", pair.Name, path)
+			e.Errorf(node, "%s cannot fill %s, one element of a list: let it fill the whole list", pair.Name, path)
 		default:
-			mappings = append(mappings, mapping{port: pair.Name, path: path})
+			mappings = append(mappings, mapping{port: pair.Name, field: field{path: path}})
 		}
 	}
 	return mappings
@@ -148,11 +148,7 @@ func (e *entry) readKeys(section string, message *dynamic.Type) (mappings []mapp
 
 func goalKey(m mapping) rosaction.GoalKey[dynamic.Value] {
 	return rosaction.GoalKey[dynamic.Value]{Name: m.port, Empty: toPort(m.path.Type().New()), Value: func(goal *dynamic.Value) (any, error) {
-		field, err := goal.At(m.path)
-		if err != nil {
-			return nil, err
-		}
-		return toPort(field), nil
+		return m.get(*goal)
 	}}
 }
 

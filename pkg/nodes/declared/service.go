@@ -28,6 +28,6 @@ func readService(e *entry) registration {
 			errors.Join(fillerErr, receiverErr)
 	}
 	return func(r *bt.Registry, env *rosaction.Env) error {
-		return rosaction.RegisterServiceHooks(r, env, spec, e.ports, hooks, bt.Requiring(e.required...))
+		return rosaction.RegisterServiceHooks(r, env, spec, e.ports, hooks, e.options()...)
 	}
 }

@@ -35,7 +35,7 @@ const (
 // A node of the same ID in any other set takes the place of Nav2's.
 func Register(r *bt.Registry, env *rosaction.Env) error {
 	c := catalog{registry: r, env: env, distro: orNewest(env.Distro())}
-	registerTypes(r)
+	registerTypes(r, env.Settings().GlobalFrame)
 	return r.RegisterDefaults(c.all)
 }
 

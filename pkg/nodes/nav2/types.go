@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bt-navigator/bt_navigator/internal/pathgeom"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
@@ -16,14 +17,15 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
 
-// registerTypes teaches r the text forms of Nav2's ports: fields separated by semicolons.
-func registerTypes(r *bt.Registry) {
+// registerTypes teaches r the text forms of Nav2's ports: fields separated by semicolons. A pose as x;y;yaw is in frame.
+func registerTypes(r *bt.Registry, frame string) {
 	bt.RegisterType(r, "geometry_msgs::msg::Point", parseWith("x;y;z", (*fields).point))
 	bt.RegisterType(r, "geometry_msgs::msg::Quaternion", parseWith("x;y;z;w", (*fields).quaternion))
-	bt.RegisterType(r, "geometry_msgs::msg::PoseStamped", parseWith(poseForm, (*fields).pose))
-	bt.RegisterType(r, "std::vector<geometry_msgs::msg::PoseStamped>", parseWith(posesForm, (*fields).poses))
+	bt.RegisterType(r, "geometry_msgs::msg::PoseStamped", orPlanar(frame, planarForm, (*fields).pose, poseForm))
+	bt.RegisterType(r, "geometry_msgs::msg::Pose", parseWith(planarForm, (*fields).planar))
+	bt.RegisterType(r, "std::vector<geometry_msgs::msg::PoseStamped>", orPlanar(frame, planarsForm, (*fields).poses, posesForm))
 	bt.RegisterType(r, "nav_msgs::msg::Path", parseWith(headerForm+", then "+posesForm, (*fields).path))
-	bt.RegisterType(r, "nav_msgs::msg::Goals", parseWith(posesForm+", after an optional "+headerForm, (*fields).goals))
+	bt.RegisterType(r, "nav_msgs::msg::Goals", orPlanar(frame, planarsForm, (*fields).goals, posesForm+", after an optional "+headerForm))
 	bt.RegisterType(r, "nav2_msgs::msg::WaypointStatus", parseWith(waypointForm, (*fields).waypoint))
 	bt.RegisterType(r, "std::vector<nav2_msgs::msg::WaypointStatus>", parseWith(waypointForm+" for each waypoint", (*fields).waypoints))
 	bt.RegisterType(r, "std::chrono::milliseconds", parseWith("a whole number of milliseconds", (*fields).milliseconds))
@@ -38,6 +40,8 @@ const (
 	headerForm   = "stamp_ns;frame"
 	poseForm     = headerForm + ";x;y;z;qx;qy;qz;qw"
 	posesForm    = poseForm + " for each pose"
+	planarForm   = "x;y;yaw"
+	planarsForm  = planarForm + " for each pose"
 	waypointForm = "status;index;" + poseForm + ";error_code;error_msg"
 
 	fieldsOfPose = 9
@@ -54,26 +58,41 @@ var errFieldCount = errors.New("the number of fields is wrong")
 
 // fields hands out the parts of a text in order, and keeps the first error.
 type fields struct {
-	parts []string
-	next  int
-	err   error
+	parts    []string
+	next     int
+	err      error
+	planarIn string // the frame, if poses are x;y;yaw
 }
 
 func parseWith[T any](form string, read func(*fields) T) func(string) (T, error) {
+	return func(text string) (T, error) { return parse(fields{parts: strings.Split(text, ";")}, form, read) }
+}
+
+// orPlanar also takes poses as x;y;yaw. The second field tells the forms apart: in Nav2's it is a frame.
+func orPlanar[T any](frame, short string, read func(*fields) T, long string) func(string) (T, error) {
 	return func(text string) (T, error) {
 		f := fields{parts: strings.Split(text, ";")}
-		value := read(&f)
-		if f.left() > 0 {
-			f.err = cmp.Or(f.err, errFieldCount)
+		if len(f.parts) > 1 {
+			if _, err := strconv.ParseFloat(strings.TrimSpace(f.parts[1]), 64); err == nil {
+				f.planarIn = frame
+			}
 		}
-		if errors.Is(f.err, errFieldCount) {
-			return value, fmt.Errorf("expected %s, but got %d fields", form, len(f.parts))
-		}
-		if f.err != nil {
-			return value, fmt.Errorf("expected %s, but %w", form, f.err)
-		}
-		return value, nil
+		return parse(f, short+", or "+long, read)
 	}
+}
+
+func parse[T any](f fields, form string, read func(*fields) T) (T, error) {
+	value := read(&f)
+	if f.left() > 0 {
+		f.err = cmp.Or(f.err, errFieldCount)
+	}
+	if errors.Is(f.err, errFieldCount) {
+		return value, fmt.Errorf("expected %s, but got %d fields", form, len(f.parts))
+	}
+	if f.err != nil {
+		return value, fmt.Errorf("expected %s, but %w", form, f.err)
+	}
+	return value, nil
 }
 
 // left counts the unread fields, without the empty one after a trailing semicolon.
@@ -129,7 +148,14 @@ func (f *fields) quaternion() geometry_msgs.Quaternion {
 	return geometry_msgs.Quaternion{X: f.number(), Y: f.number(), Z: f.number(), W: f.number()}
 }
 
+func (f *fields) planar() geometry_msgs.Pose {
+	return geometry_msgs.Pose{Position: geometry_msgs.Point{X: f.number(), Y: f.number()}, Orientation: pathgeom.Facing(f.number())}
+}
+
 func (f *fields) pose() geometry_msgs.PoseStamped {
+	if f.planarIn != "" {
+		return geometry_msgs.PoseStamped{Header: std_msgs.Header{FrameID: f.planarIn}, Pose: f.planar()}
+	}
 	return geometry_msgs.PoseStamped{Header: f.header(), Pose: geometry_msgs.Pose{Position: f.point(), Orientation: f.quaternion()}}
 }
 
@@ -139,7 +165,7 @@ func (f *fields) path() nav_msgs.Path { return nav_msgs.Path{Header: f.header(),
 
 // goals reads Jazzy's plain list and Kilted's list with a header, which the count of fields tells apart.
 func (f *fields) goals() (goals nav_msgs.Goals) {
-	if f.left()%fieldsOfPose != 0 {
+	if f.planarIn == "" && f.left()%fieldsOfPose != 0 {
 		goals.Header = f.header()
 		goals.Goals = f.poses()
 		return goals

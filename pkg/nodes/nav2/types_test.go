@@ -63,6 +63,8 @@ func TestTextForms(t *testing.T) {
 	assertParses(t, "0;odom;"+poseText, nav_msgs.Path{Header: odom, Poses: []pose{textPose}})
 	assertParses(t, "0;odom;"+poseText, nav_msgs.Goals{Header: odom, Goals: []pose{textPose}})
 	assertParses(t, poseText, nav_msgs.Goals{Header: textPose.Header, Goals: []pose{textPose}})
+	assertParses(t, "4;0;0", poseAt(4))
+	assertParses(t, "1;0;0; 2;0;0; 3;0;0", nav_msgs.Goals{Header: poseAt(1).Header, Goals: []pose{poseAt(1), poseAt(2), poseAt(3)}})
 	assertParses(t, "2;7;"+poseText+";9;", waypoint)
 	assertParses(t, "2;7;"+poseText+";9;;2;7;"+poseText+";9;", []nav2_msgs.WaypointStatus{waypoint, waypoint})
 	assertParses(t, `json:{"header":{"frame_id":"map"},"pose":{"position":{"x":4},"orientation":{"w":1}}}`, poseAt(4))
@@ -70,10 +72,12 @@ func TestTextForms(t *testing.T) {
 
 func TestBadTextSaysWhatWasExpected(t *testing.T) {
 	for text, want := range map[string]string{
-		"0;map;1;2":             "expected stamp_ns;frame;x;y;z;qx;qy;qz;qw, but got 4 fields",
+		"0;map;1;2":             "expected x;y;yaw, or stamp_ns;frame;x;y;z;qx;qy;qz;qw, but got 4 fields",
 		poseText + ";5":         "got 10 fields",
 		"0;map;1,5;2;3;0;0;0;1": `field 3, "1,5", is not a number`,
-		"map;0;1;2;3;0;0;0;1":   `field 1, "map", is not a whole number`,
+		"map;0;1;2;3;0;0;0;1":   `field 1, "map", is not a number`,
+		"0.5;map;1;2;3;0;0;0;1": `field 1, "0.5", is not a whole number`,
+		"1;2":                   "got 2 fields",
 	} {
 		_, err := parse[pose](t, text)
 		assert.ErrorContains(t, err, want)

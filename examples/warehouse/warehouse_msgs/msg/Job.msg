@@ -1,0 +1,2 @@
+string name
+geometry_msgs/PoseStamped[] stops  # to scrub, in order
