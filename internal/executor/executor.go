@@ -142,6 +142,9 @@ func (e *Executor) Running() Goal {
 	return e.current.Goal
 }
 
+// Overruns counts the ticks that took longer than the period.
+func (e *Executor) Overruns() int { return e.runner.Overruns() }
+
 // Shut aborts every goal, and all that come until Open.
 func (e *Executor) Shut(reason error) {
 	if e.led != nil {

@@ -18,6 +18,7 @@ type Action struct {
 	Mission, Queue      bool
 	Tree, TreeParameter string
 	TreeFolders         []string
+	TreeList            string
 	OptionalServers     []string
 	// Keys are those that a goal writes, each with an empty value of its type.
 	Keys    []Entry

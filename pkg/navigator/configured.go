@@ -21,6 +21,7 @@ type configured struct {
 	node       *ros.Node
 	params     parameters
 	env        *rosaction.Host
+	health     *health
 	executor   *executor.Executor
 	robot      *robot
 	navigators []*navigator
@@ -30,8 +31,8 @@ type configured struct {
 	only       string      // as in Config
 }
 
-func configure(config Config, params parameters, env *rosaction.Host) (*configured, error) {
-	c := &configured{node: config.Node, params: params, env: env, only: config.Only}
+func configure(config Config, params parameters, env *rosaction.Host, health *health) (*configured, error) {
+	c := &configured{node: config.Node, params: params, env: env, health: health, only: config.Only}
 	env.Configure(params.settings)
 	if err := c.build(config); err != nil {
 		return nil, errors.Join(err, c.close())
@@ -118,7 +119,12 @@ func (c *configured) loadDefaultTrees() error {
 	if c.missions != nil {
 		errs = append(errs, c.missions.loadDefaultTrees())
 	}
+	pinned := map[*library]bool{}
 	for _, n := range c.navigators {
+		if c.params.pinTrees && !pinned[n.library] {
+			pinned[n.library] = true
+			n.library.pinAnew()
+		}
 		if n.defaultTree == "" && n.goalKey == "" {
 			continue // a served action whose goals name their trees
 		}

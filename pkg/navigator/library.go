@@ -23,6 +23,7 @@ type library struct {
 	files        btxml.Options
 	search       *search // nil before Kilted
 	alwaysReload bool
+	pins         pins
 	main         string // as Config.MainTree
 	executor     *executor.Executor
 }
@@ -40,6 +41,8 @@ func (l *library) read(action, name string) (*btxml.Document, error) {
 	switch {
 	case name == "":
 		return builtIn(l.node.Distro(), action)
+	case l.pins[name] != nil:
+		return l.pins[name], nil
 	case l.search == nil:
 		return btxml.ReadFile(name, l.files)
 	default:

@@ -19,7 +19,7 @@ func (c *configured) addMissions(config Config, missions []served.Action) error 
 	if len(missions) == 0 {
 		return nil
 	}
-	m := &configured{node: c.node, params: c.params, env: c.env.Missions()}
+	m := &configured{node: c.node, params: c.params, health: c.health, env: c.env.Missions()}
 	c.missions = m
 	registry, err := config.registryWith(m.env.Env, m.params.extraNodes)
 	if err != nil {

@@ -58,6 +58,7 @@ type Navigator struct {
 	advised    bool            // whether the advice on parameters was given
 	claim      *claim.Claim    // held from configure to cleanup
 	displaced  error           // why the claim was lost, until the next configure
+	health     health
 	autostart  bool
 	starting   bool // while autostart is on its way to the active state
 	stopping   bool
@@ -86,8 +87,8 @@ func New(config Config) (*Navigator, error) {
 		return nil, err
 	}
 	n.lifecycle, err = lifecycle.New(config.Node, lifecycle.Callbacks{
-		Configure:  n.claimAndConfigure,
-		Activate:   n.activate,
+		Configure:  n.noting("configure", n.claimAndConfigure),
+		Activate:   n.noting("activate", n.activate),
 		Deactivate: func(done func(error)) { n.deactivate(func() { done(nil) }) },
 		Cleanup:    n.cleanup,
 		Shutdown:   func(done func(error)) { done(n.env.Close()) },
@@ -95,6 +96,11 @@ func New(config Config) (*Navigator, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if params.reportPeriod > 0 {
+		if err := n.reportEvery(params.reportPeriod); err != nil {
+			return nil, err
+		}
 	}
 	if params.autostart {
 		n.scheduleAutostart()
@@ -136,7 +142,7 @@ func (n *Navigator) configure() error {
 	if err != nil {
 		return err
 	}
-	if n.configured, err = configure(n.config, params, n.env); err == nil && n.starting {
+	if n.configured, err = configure(n.config, params, n.env, &n.health); err == nil && n.starting {
 		n.configured.executor.Hold(errInactive) // a client that waits for the action sends its goal just now
 	}
 	return err

@@ -31,6 +31,7 @@ type parameters struct {
 	serverWait    time.Duration
 	resultTimeout time.Duration
 	bondPeriod    time.Duration
+	reportPeriod  time.Duration
 	autostart     bool
 	extraNodes    extraNodes
 	navigators    []navigatorParameters
@@ -39,6 +40,7 @@ type parameters struct {
 	foreignNavigators []foreignNavigator
 
 	alwaysReload bool
+	pinTrees     bool
 	searchDirs   []string // empty: Nav2's own folder
 
 	treePreemption      bool
@@ -146,6 +148,8 @@ func readParameters(config Config) (parameters, error) {
 		navigators:     r.navigators(),
 		errorKeys:      r.errorKeys(),
 		alwaysReload:   read(r, "always_reload_bt_xml", false, "rebuild the tree for each goal, even if its files are unchanged"),
+		pinTrees:       read(r, "pin_trees", false, "keep each tree as it first loaded, until the next activation"),
+		reportPeriod:   r.seconds("diagnostic_updater.period", time.Second, "time between reports on /diagnostics; 0 for none"),
 		treePreemption: read(r, "allow_tree_preemption", false, "let a goal with another tree replace the running goal"),
 	}
 	if r.distro >= distro.Lyrical {
@@ -154,6 +158,7 @@ func readParameters(config Config) (parameters, error) {
 	if r.distro >= distro.Kilted {
 		p.searchDirs = r.list("bt_search_directories", "folders of trees that goals and subtrees may name by ID")
 	}
+	r.require(p.reportPeriod == 0 || p.reportPeriod >= 10*time.Millisecond, "diagnostic_updater.period", "at least 0.01 s, or 0")
 	r.unsupported()
 	p.names, p.advice, p.foreignNavigators = r.names, r.advice, r.foreignNavigators
 	return p, errors.Join(r.errs...)

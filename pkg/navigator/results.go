@@ -90,7 +90,9 @@ func (r *report) addError(code uint16, detail string) {
 
 // announce logs a goal's result.
 func (c *configured) announce(goal string, r report) {
-	c.node.Logger().Log(r.level(), fmt.Sprintf("%s %s", goal, r))
+	line := fmt.Sprintf("%s %s", goal, r)
+	c.node.Logger().Log(r.level(), line)
+	c.health.noteGoal(c.node, line, r.verdict)
 }
 
 // unsettled amends a result for a robot that may still be moving, which is no success.

@@ -25,6 +25,14 @@ type search struct {
 	dirs  []string // empty: Nav2's own folder, if it is installed
 	byID  bool     // a goal may name its tree by ID, and not only its subtrees
 	extra []string // files to search before the folders
+
+	pinned *folderFiles // nil unless the folders are read only at activation
+}
+
+// folderFiles are what the folders hold.
+type folderFiles struct {
+	docs   []*btxml.Document
+	broken []string // why files were left out
 }
 
 // A catalog maps each tree ID to the document that defines it.
@@ -56,17 +64,14 @@ func (s *search) read(name string) (*btxml.Document, error) {
 // catalog lists first's trees (if any), then those in the folders, then the
 // built-in ones. A file is left out if an earlier one has any of its IDs.
 func (s *search) catalog(first *btxml.Document) catalog {
-	c := catalog{docs: map[string]*btxml.Document{}}
+	files := s.inFolders()
+	c := catalog{docs: map[string]*btxml.Document{}, broken: files.broken}
 	if first != nil {
 		c.add(first)
 	}
-	for _, file := range s.xmlFiles() {
-		doc, err := btxml.ReadFile(file, s.files)
-		if err != nil {
-			c.broken = append(c.broken, err.Error())
-			s.node.Logger().Warn(fmt.Sprintf("A file in bt_search_directories is left out: %v", err))
-		} else if rival := c.add(doc); rival != nil && rival != first {
-			s.node.Logger().Warn(fmt.Sprintf("%s is left out: it shares a tree ID with %s", file, rival.Root.Pos.File))
+	for _, doc := range files.docs {
+		if rival := c.add(doc); rival != nil && rival != first {
+			s.node.Logger().Warn(fmt.Sprintf("%s is left out: it shares a tree ID with %s", doc.Root.Pos.File, rival.Root.Pos.File))
 		}
 	}
 	for _, action := range []string{toPose, throughPoses} {
@@ -77,12 +82,40 @@ func (s *search) catalog(first *btxml.Document) catalog {
 	return c
 }
 
+// treeIDs lists the trees in the folders, in order.
+func (s *search) treeIDs() []string {
+	c := catalog{docs: map[string]*btxml.Document{}}
+	for _, doc := range s.inFolders().docs {
+		c.add(doc)
+	}
+	return slices.Sorted(maps.Keys(c.docs))
+}
+
+func (s *search) inFolders() folderFiles {
+	if s.pinned != nil {
+		return *s.pinned
+	}
+	return s.readFolders()
+}
+
+func (s *search) readFolders() (files folderFiles) {
+	for _, file := range s.xmlFiles() {
+		if doc, err := btxml.ReadFile(file, s.files); err != nil {
+			files.broken = append(files.broken, err.Error())
+			s.node.Logger().Warn(fmt.Sprintf("A file in a folder of trees is left out: %v", err))
+		} else {
+			files.docs = append(files.docs, doc)
+		}
+	}
+	return files
+}
+
 func (s *search) xmlFiles() []string {
 	files := slices.Clone(s.extra)
 	for _, dir := range s.folders() {
 		entries, err := s.readDir(dir)
 		if err != nil {
-			s.node.Logger().Warn(fmt.Sprintf("A folder in bt_search_directories is left out: %v", err))
+			s.node.Logger().Warn(fmt.Sprintf("A folder of trees is left out: %v", err))
 		}
 		for _, entry := range entries {
 			if strings.HasSuffix(entry.Name(), ".xml") {
@@ -123,7 +156,7 @@ func (c catalog) add(doc *btxml.Document) (rival *btxml.Document) {
 }
 
 func (c catalog) unknown(id string) error {
-	message := fmt.Sprintf("no tree in bt_search_directories has the ID %q (the name of a file must end in .xml)", id)
+	message := fmt.Sprintf("no tree in the folders that are searched has the ID %q (the name of a file must end in .xml)", id)
 	if suggestion, ok := diag.Suggest(id, slices.Collect(maps.Keys(c.docs))); ok {
 		message += fmt.Sprintf("; did you mean %q?", suggestion)
 	}

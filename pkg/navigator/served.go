@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/bt-navigator/bt_navigator/internal/served"
+	btcpp "github.com/bt-navigator/bt_navigator/msgs/btcpp_ros2_interfaces"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -79,6 +81,11 @@ func (c *configured) addServed(spec served.Action, shared *library, config Confi
 	if err := giveTypes(board.Blackboard, spec.Keys); err != nil {
 		return err
 	}
+	if spec.TreeList != "" {
+		if err := c.keep(library.offerList(spec.TreeList)); err != nil {
+			return err
+		}
+	}
 	a := &servedAction{navigator: &navigator{navigatorParameters: params, blackboard: board, library: library}, spec: spec}
 	c.navigators = append(c.navigators, a.navigator)
 	return c.keep(spec.Offer(c.node, served.Handler{
@@ -131,6 +138,12 @@ func (l *library) withFolders(folders []string) (*library, error) {
 		}
 	}
 	return &own, nil
+}
+
+func (l *library) offerList(service string) (io.Closer, error) {
+	return ros.Serve(l.node, btcpp.GetTreesService(), service, func(_ *btcpp.GetTreesRequest, reply func(*btcpp.GetTreesResponse)) {
+		reply(&btcpp.GetTreesResponse{TreeIds: l.search.treeIDs()})
+	})
 }
 
 func (s *search) addFolder(dir string) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/executor"
 	"github.com/bt-navigator/bt_navigator/internal/served"
 	"github.com/bt-navigator/bt_navigator/msgs/builtin_interfaces"
+	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
@@ -46,11 +47,26 @@ func navigationOf(goal executor.Goal) *navigationGoal {
 func (c *configured) newServedGoal(a *servedAction, goal served.Goal) *servedGoal {
 	g := &servedGoal{navigationGoal: navigationGoal{configured: c, id: goal.ID(), navigator: a.navigator}, action: a, goal: goal}
 	g.request.tree, g.entries, g.invalid = goal.Read()
+	g.invalid = cmp.Or(g.invalid, checkPoses(g.entries))
 	g.text, g.measureProgress = describeEntries(g.entries), g.measure
 	if a.spec.Queue {
 		a.queue = append(a.queue, g)
 	}
 	return g
+}
+
+// checkPoses refuses a goal that would only fail, after it had put an end to the running one.
+func checkPoses(entries []served.Entry) error {
+	for _, entry := range entries {
+		goals, _ := entry.Value.(nav_msgs.Goals)
+		if pose, ok := entry.Value.(geometry_msgs.PoseStamped); ok {
+			goals.Goals = []geometry_msgs.PoseStamped{pose}
+		}
+		if err := (request{goals: goals}).check(); err != nil {
+			return fmt.Errorf("{%s}: %w", entry.Key, err)
+		}
+	}
+	return nil
 }
 
 // describeEntries gives the goal's numbers and texts, and the length of its lists.

@@ -2,6 +2,7 @@ package navigator_test
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"testing"
@@ -174,6 +175,7 @@ func TestAGoalThatCannotRunLeavesTheServedOneAlone(t *testing.T) {
 	goal, noStops, noTree := r.send(1, "", 7), r.send(1, ""), r.send(1, "missing.xml", 3)
 	assert.Equal(t, "the goal gives no {goal}: there is no stops[0]: the list has 0 elements", field(noStops.result, "error_msg"))
 	assert.Equal(t, uint16(800), field(noStops.result, "error_code"))
+	assert.Equal(t, "{goal}: the goal pose has a NaN or infinite coordinate", field(r.send(1, "", math.NaN()).result, "error_msg"))
 	assert.Equal(t, uint16(801), field(noTree.result, "error_code"))
 	assert.Equal(t, running, goal.status)
 	assert.Zero(t, r.Cancels)

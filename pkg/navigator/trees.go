@@ -60,7 +60,8 @@ func (n *navigator) is(t *loadedTree, wanted *wantedTree) bool {
 
 // idleTree returns the wanted tree as its files are now, for a navigator that runs nothing.
 func (n *navigator) idleTree(wanted *wantedTree) (*loadedTree, error) {
-	if t := n.tree; t != nil && !n.library.alwaysReload && n.is(t, wanted) && !t.Document().Changed() {
+	if t := n.tree; t != nil && !n.library.alwaysReload && n.is(t, wanted) && n.library.pins.current(t) {
+		n.library.pins.add(wanted.name, t.Document())
 		return t, nil
 	}
 	hold(&n.tree, nil) // first, so that the types that it gave to keys do not bind the next tree
@@ -76,6 +77,7 @@ func (n *navigator) load(wanted *wantedTree) (*loadedTree, error) {
 	if err != nil {
 		return nil, err
 	}
+	n.library.pins.add(wanted.name, doc)
 	tree.Optional = n.optionalServers
 	return &loadedTree{Tree: tree, name: wanted.name, origin: tree.Document().Root.Pos.File, errorOutputs: errorOutputsOf(tree.Tree)}, nil
 }

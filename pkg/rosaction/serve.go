@@ -40,6 +40,8 @@ type ServeSpec[G, F, R any] struct {
 	TreeParameter string
 	// TreeFolders, and those within them, hold the trees that goals and subtrees may name by ID.
 	TreeFolders []string
+	// TreeList, unless empty, names a btcpp_ros2_interfaces/srv/GetTrees service that lists the IDs in TreeFolders.
+	TreeList string
 	// TreeOf returns the file or the ID that a goal names, or "".
 	TreeOf func(*G) string
 	// OptionalServers are those that neither activation nor a goal waits for.
@@ -90,7 +92,7 @@ func Serve[G, F, R any](env *Env, spec ServeSpec[G, F, R]) error {
 	}
 	action := served.Action{
 		Name: spec.Name, Replaces: spec.Replaces, Mission: spec.Role == Mission, Queue: spec.Queue,
-		Tree: spec.Tree, TreeParameter: spec.TreeParameter, TreeFolders: spec.TreeFolders,
+		Tree: spec.Tree, TreeParameter: spec.TreeParameter, TreeFolders: spec.TreeFolders, TreeList: spec.TreeList,
 		OptionalServers: spec.OptionalServers, Outputs: spec.Outputs, Offer: spec.offer,
 	}
 	for _, key := range spec.Goal {
@@ -111,6 +113,10 @@ func (s *ServeSpec[G, F, R]) check(env *Env) error {
 		return errors.New("it needs a Tree, or goals that name one")
 	case slices.ContainsFunc(env.served, func(other served.Action) bool { return other.Name == s.Name }):
 		return errors.New("that action is already served")
+	case s.TreeList != "" && len(s.TreeFolders) == 0:
+		return errors.New("it has no folders of trees to list")
+	case s.TreeList != "" && slices.ContainsFunc(env.served, func(other served.Action) bool { return other.TreeList == s.TreeList }):
+		return fmt.Errorf("%s already lists the trees of another action", s.TreeList)
 	}
 	return nil
 }

@@ -111,6 +111,7 @@ func (s *Scenario) overrides() []param.Override {
 	set("use_sim_time", param.Of(false))
 	set("autostart_node", param.Of(false))
 	set("bond_heartbeat_period", param.Of(0.0))
+	set("diagnostic_updater.period", param.Of(0.0))
 	if tree := s.treeName(); tree != "" && s.navigates() && s.events[0].goal.served == nil {
 		set("default_"+strings.Replace(s.events[0].goal.action(), "navigate", "nav", 1)+"_bt_xml", param.Of(tree))
 	}

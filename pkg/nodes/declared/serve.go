@@ -17,7 +17,8 @@ type serveSpec = rosaction.ServeSpec[dynamic.Value, dynamic.Value, dynamic.Value
 
 func serveKind() kind {
 	return kind{"serve", []string{
-		"type", "help", "role", "when_busy", "tree", "tree_field", "tree_folders", "tree_parameter", "optional_servers", "goal", "feedback", "result",
+		"type", "help", "role", "when_busy", "tree", "tree_field", "tree_folders", "tree_list", "tree_parameter",
+		"optional_servers", "goal", "feedback", "result",
 	}, nil, readServe}
 }
 
@@ -28,10 +29,14 @@ func readServe(e *entry) registration {
 		return nil
 	}
 	goal := typ.Goal.New().Type()
+	if typ.Name == executeTreeType {
+		e.presetExecuteTree(goal)
+	}
 	spec := serveSpec{
 		Name: e.endpoint, Replaces: e.id, Type: typ, Role: rosaction.Navigator,
 		Queue:           e.choice("when_busy", "preempt", "queue") == "queue",
 		TreeParameter:   e.text(e.values["tree_parameter"], "the name of a parameter"),
+		TreeList:        e.text(e.values["tree_list"], "the name of a service"),
 		OptionalServers: e.texts(e.values["optional_servers"], "a ROS name"),
 	}
 	if e.needs("role") && e.choice("role", "navigator", "mission") == "mission" {
@@ -46,6 +51,9 @@ func readServe(e *entry) registration {
 		spec.Outputs = append(spec.Outputs, m.port)
 	}
 	spec.OnFeedback, spec.OnResult, spec.OnEnding = feedbackHook(feedback), result.fill, result.addEnding
+	if typ.Name == executeTreeType {
+		spec.OnEnding = addTreeStatus
+	}
 	return func(_ *bt.Registry, env *rosaction.Env) error { return rosaction.Serve(env, spec) }
 }
 
