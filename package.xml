@@ -18,6 +18,7 @@
   <!-- The rclgo build loads their type support when it runs. -->
   <exec_depend>action_msgs</exec_depend>
   <exec_depend>bond</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>lifecycle_msgs</exec_depend>
   <exec_depend>nav2_msgs</exec_depend>
