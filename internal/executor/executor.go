@@ -142,6 +142,9 @@ func (e *Executor) Running() Goal {
 	return e.current.Goal
 }
 
+// Busy reports whether a tree runs, even one that has been asked to stop.
+func (e *Executor) Busy() bool { return e.current != nil }
+
 // Overruns counts the ticks that took longer than the period.
 func (e *Executor) Overruns() int { return e.runner.Overruns() }
 

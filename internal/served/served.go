@@ -20,10 +20,18 @@ type Action struct {
 	TreeFolders         []string
 	TreeList            string
 	OptionalServers     []string
+	NavigatingServers   []string
 	// Keys are those that a goal writes, each with an empty value of its type.
 	Keys    []Entry
 	Outputs []string
 	Offer   func(*ros.Node, Handler) (io.Closer, error)
+}
+
+// Navigators are those that missions run beside. Names are full.
+type Navigators struct {
+	Servers []string
+	Clients []string    // the NavigatingServers of all missions
+	Running func() bool // whether any has a goal
 }
 
 // An Entry is a blackboard key and its value.

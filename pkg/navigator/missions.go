@@ -1,6 +1,7 @@
 package navigator
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,13 +30,17 @@ func (c *configured) addMissions(config Config, missions []served.Action) error 
 		return err
 	}
 	c.executor.Lead(m.executor)
-	m.env.SetPausedAlong(func(server string) bool {
-		return slices.ContainsFunc(c.navigators, func(n *navigator) bool {
-			name, err := c.node.ResolveName(n.action)
-			return err == nil && name == server
-		})
-	})
-	return nil
+	var servers, clients []string
+	for _, n := range c.navigators {
+		servers = append(servers, n.action)
+	}
+	for _, mission := range missions {
+		clients = append(clients, mission.NavigatingServers...)
+	}
+	servers, serversErr := fullNames(c.node, servers)
+	clients, clientsErr := fullNames(c.node, clients)
+	m.env.SetNavigators(served.Navigators{Servers: servers, Clients: clients, Running: c.executor.Busy})
+	return errors.Join(serversErr, clientsErr)
 }
 
 func (c *configured) addAllServed(actions []served.Action, library *library, config Config) error {

@@ -47,6 +47,16 @@ func sameName(node *ros.Node, a, b string) bool {
 	return errFirst == nil && errSecond == nil && first == second
 }
 
+func fullNames(node *ros.Node, names []string) (full []string, err error) {
+	full = make([]string, len(names))
+	for i, name := range names {
+		if full[i], err = node.ResolveName(name); err != nil {
+			return nil, err
+		}
+	}
+	return full, nil
+}
+
 // ParameterPrefix returns what the parameters of a served action start with: "fleet.patrol" for "/fleet/patrol".
 func ParameterPrefix(action string) string {
 	return strings.ReplaceAll(strings.TrimLeft(action, "~/"), "/", ".")
@@ -64,12 +74,8 @@ func (c *configured) addServed(spec served.Action, shared *library, config Confi
 		return err
 	}
 	params := navigatorParameters{action: spec.Name, pathKey: nav2.KeyPath}
-	for _, name := range spec.OptionalServers {
-		full, err := c.node.ResolveName(name)
-		if err != nil {
-			return fmt.Errorf("an optional server: %w", err)
-		}
-		params.optionalServers = append(params.optionalServers, full)
+	if params.optionalServers, err = fullNames(c.node, spec.OptionalServers); err != nil {
+		return fmt.Errorf("an optional server: %w", err)
 	}
 	if params.defaultTree, err = shared.locate(cmp.Or(config.OnlyTree, tree, spec.Tree)); err != nil {
 		return err

@@ -51,6 +51,11 @@ func (c *configured) earlyObjection(n *navigator, goal request) error {
 }
 
 func (c *configured) checkNotBusy(n *navigator, running *navigationGoal) error {
+	if c.missions != nil {
+		if err := c.missions.env.Driver(); err != nil {
+			return err
+		}
+	}
 	if running == nil || running.navigator == n || c.params.navigatorPreemption {
 		return nil
 	}

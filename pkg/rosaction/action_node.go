@@ -179,8 +179,12 @@ func (a *ActionNode[Goal, Feedback, Result]) OnPause() {
 		return
 	}
 	handle.Feedback() // takes in the last of it
+	drove := handle.driver != nil
 	a.release()
 	a.paused = handle
+	if drove {
+		handle.drive() // or it would resume to find the robot navigating
+	}
 }
 
 func (a *ActionNode[Goal, Feedback, Result]) resume() (bt.Status, error) {
@@ -212,8 +216,8 @@ func (a *ActionNode[Goal, Feedback, Result]) Close() {
 }
 
 func (a *ActionNode[Goal, Feedback, Result]) release() {
-	if a.handle != nil {
-		a.handle.Release()
+	if handle := cmp.Or(a.handle, a.paused); handle != nil {
+		handle.Release()
 	}
 	a.handle, a.paused = nil, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bt-navigator/bt_navigator/internal/served"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -155,7 +156,7 @@ func TestCloseSaysWhetherTheRobotHasStopped(t *testing.T) {
 // mission sends a goal from the missions' Host, to which the server "navigator" is one of this process's.
 func (f fixture) mission(server string) *spinHandle {
 	missions := f.Host.Missions()
-	missions.SetPausedAlong(func(server string) bool { return server == "/navigator" })
+	missions.SetNavigators(served.Navigators{Servers: []string{"/navigator"}, Running: func() bool { return false }})
 	client, err := rosaction.ClientOf(missions.Env, nav2_msgs.SpinAction(), server)
 	require.NoError(f.t, err)
 	handle := client.Send(new(nav2_msgs.SpinGoal), rosaction.GoalOptions{Timeout: time.Second})

@@ -34,7 +34,8 @@ type Env struct {
 	interrupt func() bool
 	abortRun  func(reason error)
 
-	pausedAlong func(server string) bool // the navigators of this process; may be nil
+	navigators *served.Navigators // nil unless the trees are missions
+	drivers    []*driver
 
 	owners     []*owner
 	controller *owner // the last that was asked to follow a path, or else the first to answer
@@ -89,9 +90,6 @@ func (e *Env) Logger() *zap.Logger {
 func (e *Env) TF() (*tf.Listener, error) { return Shared(e, "", tf.NewListener) }
 
 func (e *Env) interrupted() bool { return e.interrupt != nil && e.interrupt() }
-
-// leadsHere reports whether a server is one of our navigators. A goal for it moves the robot only through that tree's own goals.
-func (e *Env) leadsHere(server string) bool { return e.pausedAlong != nil && e.pausedAlong(server) }
 
 // maxTickWait bounds all the waits of one tick together, so that its guards are checked again within 100 ms.
 const maxTickWait = 80 * time.Millisecond

@@ -23,6 +23,7 @@ const (
 	Rejected                         // the server said no
 	ServerLost                       // the server left, or restarted and forgot the goal
 	BadReply                         // the reply could not be decoded
+	Navigating                       // a navigation goal runs, so a mission may not move the robot; nothing was sent
 )
 
 // An Error says why a goal or a request got no result.
@@ -42,6 +43,8 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("server %s is not available after %v", e.Server, e.Timeout)
 	case StillMoving:
 		return fmt.Sprintf("a cancelled goal on %s has not stopped after %v", e.Server, e.Timeout)
+	case Navigating:
+		return fmt.Sprintf("a navigation goal is still running after %v, and this node would move the robot too", e.Timeout)
 	case SendFailed:
 		return fmt.Sprintf("cannot send to %s: %v", e.Server, e.Err)
 	case NotAcknowledged:

@@ -34,7 +34,7 @@ const unnamedCode = math.MaxUint16
 
 func (c Cause) code(codes rosidl.ErrorCodes) uint16 {
 	switch c {
-	case NotAcknowledged, StillMoving:
+	case NotAcknowledged, StillMoving, Navigating:
 		return cmp.Or(codes.Timeout, codes.Unknown)
 	case Rejected:
 		return cmp.Or(codes.GoalRejected, codes.Unknown)

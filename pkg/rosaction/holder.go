@@ -14,10 +14,11 @@ import (
 // not end them by itself, before the oldest is cancelled.
 const maxReplaced = 8
 
-// A goalCodec makes the two requests that depend on the action's type.
+// A goalCodec does what depends on the action's type.
 type goalCodec interface {
 	sendGoal(*goal) error
 	askResult(*goal) (forget func(), err error)
+	navigates() bool
 }
 
 // A holder is a Handle without its types.
@@ -34,6 +35,7 @@ type holder struct {
 	replaced   []*goal
 	resends    uint // of the present request
 	outage     outage
+	driver     *driver // nil unless it moves the robot for a mission
 
 	ended   bool
 	yielded bool      // another client has cancelled one of the goals
@@ -61,6 +63,7 @@ func (h *holder) Redirect() {
 func (h *holder) Release() {
 	h.task.Stop()
 	h.owner.env.waiters, h.queued = without(h.owner.env.waiters, h.task), false
+	h.owner.env.drivers, h.driver = without(h.owner.env.drivers, h.driver), nil
 	h.giveUpGoals()
 }
 
@@ -149,6 +152,8 @@ func (h *holder) hasItsTurn() bool {
 			err.Cause, err.Timeout = ServerAbsent, max(h.options.Timeout, o.timeToReturn(now.Add(-waited)))
 		} else if reason == waiting.ForController {
 			err.Cause = ServerAbsent
+		} else if reason == waiting.ForNavigation {
+			err.Cause = Navigating
 		}
 		if h.reached(now.Add(err.Timeout - waited)) {
 			h.fail(&err)
@@ -166,6 +171,7 @@ func (h *holder) send() {
 		return
 	}
 	h.owner.track(next)
+	h.drive()
 	h.owner.holdBackNextGoal()
 	h.outage.updated = h.outage.updated || h.current != nil
 	h.retireCurrent()

@@ -59,11 +59,11 @@ func (h *Host) Abort(reason error) {
 	}
 }
 
-// SetPausedAlong names the servers that a pause holds as it does the tree. Their goals are then left alone, and so lose no progress.
-func (h *Host) SetPausedAlong(along func(server string) bool) { h.pausedAlong = along }
-
-// GoalEnded tells what Shared made that a navigation goal has ended.
+// GoalEnded tells what Shared made, and a mission that waits to drive, that a navigation goal has ended.
 func (h *Host) GoalEnded() {
+	if h.missions != nil {
+		h.missions.wakeWaiters()
+	}
 	for _, id := range h.made {
 		if listener, ok := h.shared[id].(interface{ GoalEnded() }); ok {
 			listener.GoalEnded()

@@ -40,7 +40,11 @@ func (o *owner) obstacle(startsMotion bool) (waiting.Reason, *waiting.Server) {
 	if c := o.controller(); c != nil {
 		controller = &c.server
 	}
-	return waiting.Obstacle(&o.server, startsMotion, o.rivals, controller)
+	reason, cause := waiting.Obstacle(&o.server, startsMotion, o.rivals, controller)
+	if reason == waiting.None && startsMotion && o.env.navigationRuns() && !o.env.leadsHere(o.Name()) {
+		return waiting.ForNavigation, &o.server
+	}
+	return reason, cause
 }
 
 // unstopped returns a given-up goal that may still be running, or nil.

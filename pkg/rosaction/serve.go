@@ -46,6 +46,9 @@ type ServeSpec[G, F, R any] struct {
 	TreeOf func(*G) string
 	// OptionalServers are those that neither activation nor a goal waits for.
 	OptionalServers []string
+	// NavigatingServers are those of your own that move the robot by sending the navigators goals. While a
+	// Mission has a goal on any other server that moves the robot, the navigators take none.
+	NavigatingServers []string
 
 	// Goal lists what each goal puts on the blackboard.
 	Goal []GoalKey[G]
@@ -93,7 +96,7 @@ func Serve[G, F, R any](env *Env, spec ServeSpec[G, F, R]) error {
 	action := served.Action{
 		Name: spec.Name, Replaces: spec.Replaces, Mission: spec.Role == Mission, Queue: spec.Queue,
 		Tree: spec.Tree, TreeParameter: spec.TreeParameter, TreeFolders: spec.TreeFolders, TreeList: spec.TreeList,
-		OptionalServers: spec.OptionalServers, Outputs: spec.Outputs, Offer: spec.offer,
+		OptionalServers: spec.OptionalServers, NavigatingServers: spec.NavigatingServers, Outputs: spec.Outputs, Offer: spec.offer,
 	}
 	for _, key := range spec.Goal {
 		action.Keys = append(action.Keys, served.Entry{Key: key.Name, Value: key.Empty})
@@ -109,6 +112,8 @@ func (s *ServeSpec[G, F, R]) check(env *Env) error {
 	switch {
 	case s.Role != Navigator && s.Role != Mission:
 		return errors.New("its Role must be Navigator or Mission")
+	case s.Role != Mission && len(s.NavigatingServers) > 0:
+		return errors.New("only a mission runs beside the navigators, so no server of a navigator can send them goals")
 	case s.Tree == "" && s.TreeOf == nil:
 		return errors.New("it needs a Tree, or goals that name one")
 	case slices.ContainsFunc(env.served, func(other served.Action) bool { return other.Name == s.Name }):

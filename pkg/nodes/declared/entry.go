@@ -31,7 +31,7 @@ func kinds() []kind {
 			[]string{"server_name", "server_timeout"}, readAction},
 		{"service", node("inputs", "request", "response", "success_if", "within_tick"),
 			[]string{"service_name", "server_timeout"}, readService},
-		{"publish", node("inputs", "message", "rate", "duration", "stop_message", "qos", "wait"), []string{topicPort}, readPublisher},
+		{"publish", node("inputs", "message", "rate", "duration", "stop_message", "moves_robot", "qos", "wait"), []string{topicPort}, readPublisher},
 		{"topic", node("condition", "arguments", "outputs", "max_age", "qos", "wait"), []string{topicPort}, readCondition},
 		{"queue", node("outputs", "depth", "qos", "wait"), []string{topicPort, ifEmptyPort, droppedPort}, readQueue},
 		serveKind(),
@@ -66,7 +66,7 @@ func (f *file) readNode(pair yamlnode.Pair) registration {
 	if e.kind.key == aliasKey {
 		return readAlias(e)
 	}
-	e.readEndpoint(e.values[e.kind.key])
+	e.endpoint = f.rosName(e.values[e.kind.key])
 	if !e.needs("type") {
 		return nil
 	}
@@ -102,13 +102,14 @@ func (e *entry) findKind(pairs []yamlnode.Pair) bool {
 	return e.kind.key != ""
 }
 
-func (e *entry) readEndpoint(node *yaml.Node) {
-	var ok bool
-	if e.endpoint, ok = e.Text(node, "a ROS name"); ok {
-		if _, err := (names.Node{Namespace: "/", Name: "node"}).Expand(e.endpoint); err != nil {
-			e.Errorf(node, "%v", err)
+func (f *file) rosName(node *yaml.Node) string {
+	name, ok := f.Text(node, "a ROS name")
+	if ok {
+		if _, err := (names.Node{Namespace: "/", Name: "node"}).Expand(name); err != nil {
+			f.Errorf(node, "%v", err)
 		}
 	}
+	return name
 }
 
 func (e *entry) needs(key string) bool {

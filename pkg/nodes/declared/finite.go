@@ -10,12 +10,17 @@ import (
 )
 
 // movesRobot reports whether what the node sends is an order to move: the goal of an action
-// that is not declared stationary, or a published velocity or goal pose.
+// that is not declared stationary, a published velocity or goal pose, or a message that is declared to be one.
 func (e *entry) movesRobot(message *dynamic.Type) bool {
 	if e.kind.key == "action" {
 		return e.flag(e.values["moves_robot"], true)
 	}
-	return e.kind.key == "publish" && (isVelocity(message) || message.String() == "geometry_msgs/msg/PoseStamped")
+	return e.kind.key == "publish" && (e.publishesMotion(message) || isVelocity(message) || message.String() == "geometry_msgs/msg/PoseStamped")
+}
+
+// publishesMotion reports whether the message itself drives the robot.
+func (e *entry) publishesMotion(message *dynamic.Type) bool {
+	return e.flag(e.values["moves_robot"], isVelocity(message))
 }
 
 func isVelocity(message *dynamic.Type) bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 const (
@@ -21,6 +22,7 @@ var errHeldInHalt = errors.New("a clean-up gets one tick, so it could never send
 type hold struct {
 	period time.Duration  // 0: it publishes once
 	stop   *dynamic.Value // may be nil
+	drives bool
 }
 
 // readHold returns nil for a publisher that sends one message and succeeds.
@@ -29,7 +31,7 @@ func (e *entry) readHold(t topic) *hold {
 	if rate == nil && duration == nil && stop == nil {
 		return nil
 	}
-	h := &hold{}
+	h := &hold{drives: e.publishesMotion(t.typ.New().Type())}
 	if rate != nil {
 		text, ok := e.Text(rate, "messages a second")
 		hz, err := strconv.ParseFloat(text, 64)
@@ -58,14 +60,16 @@ type holder struct {
 	once     *publisher
 	duration bt.In[float64]
 
+	release func()  // of the robot; nil unless it drives
 	out     *outlet // that is owed the stop message, or nil
-	started bool    // its time counts from the first message
+	started bool    // its time counts from the first message, and until then the watch times its wait
 	watch   bt.Stopwatch
 	due     time.Duration // of the next message, on the watch
 }
 
 func (h *holder) OnStart() (bt.Status, error) {
 	h.started = false
+	h.watch.Start(h.once.node)
 	if h.once.node.Halting() {
 		return h.once.node.Fail(errHeldInHalt), nil
 	}
@@ -89,6 +93,8 @@ func (h *holder) advance() bt.Status {
 	switch {
 	case err != nil:
 		return n.Fail(err)
+	case h.drives && h.release == nil:
+		return h.startDriving()
 	case !h.started:
 	case seconds > 0 && h.watch.Elapsed(n).Seconds() >= seconds:
 		return bt.Success
@@ -98,11 +104,24 @@ func (h *holder) advance() bt.Status {
 	return h.publish()
 }
 
+// startDriving waits for a navigation goal as a mission's action would.
+func (h *holder) startDriving() bt.Status {
+	n, env := h.once.node, h.once.env
+	var free bool
+	if h.release, free = env.Drive(n); free {
+		return h.publish()
+	}
+	if limit := env.Settings().StopTimeout(); h.watch.Elapsed(n) >= limit {
+		return n.Fail(&rosaction.Error{Cause: rosaction.Navigating, Timeout: limit})
+	}
+	return bt.Running
+}
+
 func (h *holder) publish() bt.Status {
 	n := h.once.node
 	out, _ := h.once.port.Get() // the publisher reports any error
 	if out != h.out {
-		h.OnHalted()
+		h.sendStop()
 	}
 	if status, _ := h.once.OnStart(); status != bt.Success {
 		return status
@@ -116,8 +135,16 @@ func (h *holder) publish() bt.Status {
 	return bt.Running
 }
 
-// OnHalted leaves the topic to a node that has published since: a reactive parent starts one branch before it halts another.
 func (h *holder) OnHalted() {
+	h.sendStop()
+	if h.release != nil {
+		h.release()
+		h.release = nil
+	}
+}
+
+// sendStop leaves the topic to a node that has published since: a reactive parent starts one branch before it halts another.
+func (h *holder) sendStop() {
 	out := h.out
 	if h.out = nil; out == nil || out.holder != h || h.stop == nil {
 		return
@@ -130,4 +157,4 @@ func (h *holder) OnHalted() {
 	}
 }
 
-func (h *holder) OnPause() { h.OnHalted() }
+func (h *holder) OnPause() { h.sendStop() }

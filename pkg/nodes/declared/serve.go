@@ -18,7 +18,7 @@ type serveSpec = rosaction.ServeSpec[dynamic.Value, dynamic.Value, dynamic.Value
 func serveKind() kind {
 	return kind{"serve", []string{
 		"type", "help", "role", "when_busy", "tree", "tree_field", "tree_folders", "tree_list", "tree_parameter",
-		"optional_servers", "goal", "feedback", "result",
+		"optional_servers", "navigating_servers", "goal", "feedback", "result",
 	}, nil, readServe}
 }
 
@@ -34,10 +34,11 @@ func readServe(e *entry) registration {
 	}
 	spec := serveSpec{
 		Name: e.endpoint, Replaces: e.id, Type: typ, Role: rosaction.Navigator,
-		Queue:           e.choice("when_busy", "preempt", "queue") == "queue",
-		TreeParameter:   e.text(e.values["tree_parameter"], "the name of a parameter"),
-		TreeList:        e.text(e.values["tree_list"], "the name of a service"),
-		OptionalServers: e.texts(e.values["optional_servers"], "a ROS name"),
+		Queue:             e.choice("when_busy", "preempt", "queue") == "queue",
+		TreeParameter:     e.text(e.values["tree_parameter"], "the name of a parameter"),
+		TreeList:          e.text(e.values["tree_list"], "the name of a service"),
+		OptionalServers:   e.rosNames(e.values["optional_servers"]),
+		NavigatingServers: e.rosNames(e.values["navigating_servers"]),
 	}
 	if e.needs("role") && e.choice("role", "navigator", "mission") == "mission" {
 		spec.Role = rosaction.Mission
@@ -116,6 +117,15 @@ func (f *file) texts(list *yaml.Node, each string) (texts []string) {
 		}
 	}
 	return texts
+}
+
+// rosNames reads an optional list.
+func (f *file) rosNames(list *yaml.Node) (names []string) {
+	items, _ := f.List(list, "a list, each item a ROS name")
+	for _, item := range items {
+		names = append(names, f.rosName(item))
+	}
+	return names
 }
 
 func (e *entry) readPath(node *yaml.Node, message *dynamic.Type) (path dynamic.Path, ok bool) {

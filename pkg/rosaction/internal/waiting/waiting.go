@@ -84,6 +84,7 @@ const (
 	ForServer
 	ForStop
 	ForController
+	ForNavigation // only in a mission, and not for Obstacle to say
 )
 
 // Obstacle returns why a request cannot go to its server now, and which server is the cause.
