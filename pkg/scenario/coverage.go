@@ -17,12 +17,12 @@ type Node struct {
 	Reached bool
 }
 
-func coverageOf(tree *bt.Tree, reached map[*bt.Node]bool) (nodes []Node) {
+func coverageOf(tree *bt.Tree, reached []bool) (nodes []Node) {
 	if tree == nil {
 		return nil
 	}
 	for _, n := range tree.Nodes() {
-		nodes = append(nodes, Node{n.Pos(), runcheck.Label(n.Plan()), reached[n]})
+		nodes = append(nodes, Node{n.Pos(), runcheck.Label(n.Plan()), reached[n.UID()]})
 	}
 	return nodes
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/cdr"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 )
 
@@ -53,6 +55,7 @@ func (w *world) serve(name, typeName string) error {
 		if err != nil {
 			return w.missingType(name, err)
 		}
+		typ.Request.Decode = decodingRepeatsOnce(typ.Request.Decode)
 		service := serviceServer{s, typ}
 		s.reply = typ.Response.New().Type()
 		w.outputs[name], s.listen, check = typ.Request.New().Type(), service.listen, service.check
@@ -136,6 +139,19 @@ func (w *world) fillPose(field dynamic.Value, n *yaml.Node) bool {
 		*stamped = w.problems.pose(n).stamped(w.robot.header())
 	}
 	return isPose
+}
+
+// decodingRepeatsOnce is for a guard that asks about the same long path on every tick. Nothing changes a request.
+func decodingRepeatsOnce(decode func(*dynamic.Value, *cdr.Decoder)) func(*dynamic.Value, *cdr.Decoder) {
+	var payload []byte
+	var request dynamic.Value
+	return func(into *dynamic.Value, d *cdr.Decoder) {
+		if request.Type() == nil || !bytes.Equal(d.Unread(), payload) {
+			payload, request = append(payload[:0], d.Unread()...), dynamic.Value{}
+			decode(&request, d)
+		}
+		*into = request
+	}
 }
 
 type serviceServer struct {

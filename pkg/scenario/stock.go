@@ -120,8 +120,13 @@ func fillFailure(result dynamic.Value, code string) {
 }
 
 func setIfThere(message dynamic.Value, name, text string) {
-	if field, err := message.Field(name); err == nil {
-		_ = field.SetText(text) // a field of that name but another type keeps its default
+	for own := range message.Type().Fields() { // asking for one that is missing makes an error with advice, which is slow
+		if own != name {
+			continue
+		}
+		if field, err := message.Field(name); err == nil {
+			_ = field.SetText(text) // a field of that name but another type keeps its default
+		}
 	}
 }
 

@@ -42,8 +42,8 @@ type trial struct {
 
 	tree     *bt.Tree
 	threaded []*bt.Node
-	realTime time.Duration // spent on them
-	reached  map[*bt.Node]bool
+	realTime time.Duration  // spent on them
+	reached  []bool         // by UID
 	keys     []string       // that the main blackboard knew of before the scenario wrote to it
 	outcome  runner.Outcome // of the latest run
 	faulted  runner.Outcome // the first run that did
@@ -78,7 +78,7 @@ func newTrial(s *Scenario) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{world: w, order: order{world: w}, reached: map[*bt.Node]bool{}}
+	t := &trial{world: w, order: order{world: w}}
 	t.mocks = map[string]*playback{}
 	for _, u := range s.rules {
 		t.wardens = append(t.wardens, &warden{rule: u, trial: t, open: u.after == nil})
@@ -192,7 +192,9 @@ func (t *trial) RunStarted(run runner.Run) {
 	}
 	t.tree, t.keys = run.Tree, run.Tree.KnownKeys()
 	t.threaded = slices.DeleteFunc(slices.Clone(t.tree.Nodes()), func(n *bt.Node) bool { return !n.Threaded() })
-	t.tree.Observe(func(n *bt.Node, _, _ bt.Status) { t.reached[n] = true })
+	reached := make([]bool, len(t.tree.Nodes())+1)
+	t.reached = reached
+	t.tree.Observe(func(n *bt.Node, _, _ bt.Status) { reached[n.UID()] = true })
 	if !t.config.everyTick {
 		t.tree.TrackSteadiness()
 	}

@@ -43,6 +43,9 @@ func (d *Decoder) Reset(from distro.Distro, payload []byte) {
 // Distro returns the distribution whose layouts are being read.
 func (d *Decoder) Distro() distro.Distro { return d.distro }
 
+// Unread returns the rest of the payload, which the caller must neither change nor keep.
+func (d *Decoder) Unread() []byte { return d.body[d.pos:] }
+
 // Err returns the first error since Reset.
 func (d *Decoder) Err() error { return d.err }
 
