@@ -18,7 +18,7 @@ import (
 const (
 	// blink is how long a condition that changes and changes back stays changed.
 	blink = 2 * time.Second
-	// leastSlow is how long a slow server takes, unless the tree has a longer Timeout.
+	// leastSlow is how long a slow server takes, unless the tree has a longer deadline.
 	leastSlow = 15 * time.Second
 	// outset is the time of a departure that holds from before the first tick.
 	outset time.Duration = -1
@@ -101,8 +101,12 @@ func aborts(at runcheck.Point, code string) []departure {
 
 // otherAnswers returns all that a call can get in place of success, except aborts.
 func (s *search) otherAnswers(at runcheck.Point, a scenario.Answerer) (all []departure) {
+	slow := answerOnce(at, fmt.Sprint("takes ", s.slow), entry("after", word(s.slow.String())))
 	if a.IsMock {
-		return answers(at, "fails", word("failure"))
+		if all = answers(at, "fails", word("failure")); a.IsAction {
+			all = append(all, slow)
+		}
+		return all
 	}
 	for _, field := range slices.Sorted(maps.Keys(a.Flags)) {
 		value := strconv.FormatBool(!a.Flags[field])
@@ -113,18 +117,35 @@ func (s *search) otherAnswers(at runcheck.Point, a scenario.Answerer) (all []dep
 	}
 	vanishes := answerOnce(at, "vanishes", word("vanish"))
 	vanishes.lasting = true
-	return append(all, answerOnce(at, fmt.Sprint("takes ", s.slow), entry("after", word(s.slow.String()))), vanishes)
+	return append(all, slow, vanishes)
 }
 
-// slowFor returns a time that outlasts every Timeout of a tree.
+// slowFor returns a time that outlasts every deadline of a tree.
 func slowFor(plan []*bt.PlanNode) time.Duration {
 	slow := leastSlow
 	for _, n := range plan {
-		if msec, err := strconv.ParseUint(n.Element.Value("msec"), 10, 32); err == nil && n.Manifest.ID == "Timeout" {
-			slow = max(slow, time.Duration(msec)*time.Millisecond+time.Second)
+		if limit, err := time.ParseDuration(deadlineOf(n)); err == nil {
+			slow = max(slow, limit+time.Second)
 		}
 	}
 	return min(slow, patience/4)
+}
+
+// deadlineOf returns, as text with a unit, the time after which a node may cut another short.
+func deadlineOf(n *bt.PlanNode) string {
+	races := false
+	for above := n.Parent; above != nil; above = above.Parent {
+		races = races || above.Manifest.ID == "Parallel"
+	}
+	switch id := n.Manifest.ID; {
+	case id == "Timeout", id == "Sleep" && races:
+		return n.Element.Value("msec") + "ms"
+	case id == "TimeExpired":
+		return n.Element.Value("seconds") + "s"
+	case id == "Wait" && races:
+		return n.Element.Value("wait_duration") + "s"
+	}
+	return ""
 }
 
 func event(at time.Duration, what *yaml.Node) *yaml.Node {

@@ -27,7 +27,9 @@ type Options struct {
 	Tree, TreeID string
 	// Scenario, unless empty, is a file to start from: its top, and its first scenario with ScenarioName in its name.
 	Scenario, ScenarioName string
-	Departures, MaxRuns    int
+	// Models are files whose nodes are mocked unless they have an implementation.
+	Models              []string
+	Departures, MaxRuns int
 	// Twin, if set, reads the tree in another way. The search then looks only for a run in which the two differ.
 	Twin *scenario.Config
 	// Progress, if set, is told how many of the runs with some number of departures are done. Calls do not overlap.
@@ -44,10 +46,11 @@ type Report struct {
 	Runs     int
 	// Departures is the most for which every run was made. Omitted counts the runs that MaxRuns left out with one more.
 	Departures, Omitted int
-	// Unfinished counts the runs that were given up while they were waiting, which is no fault.
-	Unfinished int
+	// Waiting are the nodes in which some run was given up while it waited for the world, which is no fault.
+	Waiting []*bt.PlanNode
 	// Assumed lists what conditions must say for all to go well.
 	Assumed   []string
+	Mocked    []string
 	Unreached []*bt.PlanNode
 	// NeverTrue and NeverFalse are the conditions that always gave the other answer.
 	NeverTrue, NeverFalse []*bt.PlanNode
@@ -93,7 +96,8 @@ func Explore(ctx context.Context, o Options) (_ *Report, err error) {
 			s.Report.Departures++
 		}
 	}
-	if s.twin == nil {
+	// In a tree that cannot even run, most guards are idle.
+	if s.twin == nil && !slices.ContainsFunc(s.Findings, func(f *Finding) bool { return f.IsError() && len(f.run.path) == 0 }) {
 		err = s.findIdleGuards(ctx)
 	}
 	s.conclude()
@@ -118,6 +122,7 @@ func (s *search) allGoesWell() (*run, error) {
 	if first, err = s.satisfyGuards(first); err != nil {
 		return nil, err
 	}
+	s.Mocked = first.Trace.Mocks
 	s.Distro, s.usual, s.reached = first.Distro, first.Trace.Reached, make([]runcheck.Results, len(s.plan))
 	s.start.setUp = merged(1, s.start.setUp, entry("distro", word(s.Distro.String())))
 	s.limits = scenario.Limits{Lull: max(s.slow+leastSlow/3, 2*first.Trace.LongestLull), Changes: someChanges}
@@ -130,7 +135,7 @@ func (s *search) allGoesWell() (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r := runs[0]; r.result == "failure" && len(s.Findings) == 0 && s.twin == nil {
+	if r := runs[0]; r.result == "failure" && !slices.ContainsFunc(s.Findings, (*Finding).IsError) && s.twin == nil {
 		s.note(r, runcheck.Fault{Kind: runcheck.NoSuccess, Diagnostic: diag.Diagnostic{
 			Pos: s.plan[0].Element.Pos, Severity: diag.SeverityWarning, Message: "the tree fails although all goes well",
 		}})

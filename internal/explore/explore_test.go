@@ -95,6 +95,15 @@ func TestEachKindOfFaultIsFoundAndWrittenAsATestThatFails(t *testing.T) {
 			body: `<ReactiveFallback><IsBatteryLow min_battery="0.2"/>` + drive + `</ReactiveFallback>`,
 			want: "error false_success when IsBatteryLow is true from the start on",
 		},
+		{
+			body: `<Parallel success_count="1">` + drive + `<Wait wait_duration="30"/></Parallel>`,
+			want: "error false_success when compute_path_to_pose takes 31s on call 1", mended: drive,
+		},
+		{body: plan, want: "warning false_success when all goes well", mended: drive},
+		{
+			body: `<Sequence><ForceSuccess>` + plan + `</ForceSuccess>` + follow + `</Sequence>`,
+			want: "warning unset_input when compute_path_to_pose rejects the goal on call 1", mended: drive,
+		},
 		{body: `<Inverter><Spin/></Inverter>`, want: "warning no_success when all goes well", mended: `<Spin/>`},
 		{
 			body: `<ReactiveSequence><Inverter><GoalUpdated/></Inverter>` + drive + `</ReactiveSequence>`,
@@ -149,6 +158,50 @@ func TestSoundTreesHaveNoFault(t *testing.T) {
 	} {
 		t.Run(body, func(t *testing.T) { assert.Empty(t, describe(search(t, body, start, 1))) })
 	}
+}
+
+func TestATreeMayGoElsewhereOnceItHasArrived(t *testing.T) {
+	home := `<ComputePathToPose goal="0;map;-9;0;0;0;0;0;1" path="{path}"/><ForceSuccess><Timeout msec="12000">` + follow + `</Timeout></ForceSuccess>`
+	assert.Empty(t, describe(search(t, `<Sequence>`+drive+home+`</Sequence>`, "", 1)))
+}
+
+func TestASlowServerKeepsTheAnswerThatTheScenarioGivesIt(t *testing.T) {
+	body := `<Sequence><Spin error_code_id="{code}"/><ScriptCondition code="code == 7" _onFailure="lost += 1"/></Sequence>`
+	assert.Empty(t, describe(search(t, body, "servers: {spin: {succeed: {error_code: 7}}}", 1)))
+}
+
+func TestNodesThatHaveOnlyAModelAreMocked(t *testing.T) {
+	const locate = `<Locate near="{goal}" pose="{shelf}" tries="{n}"/>`
+	const fetch = `<Repeat num_cycles="{n}"><Throttle><ComputePathToPose goal="{shelf}" path="{path}"/></Throttle></Repeat>` + follow
+	for body, want := range map[string][]string{
+		`<Sequence><IsOpen/>` + locate + fetch + `</Sequence>`:                                                 nil,
+		`<Fallback>` + drive + `<Push to="{goal}"/></Fallback>`:                                                nil,
+		`<Sequence><ForceSuccess>` + locate + `</ForceSuccess><Script code="n := 1"/>` + fetch + `</Sequence>`: {"error unset_input when Locate fails on call 1"},
+	} {
+		t.Chdir(t.TempDir())
+		writeTree(t, body)
+		write(t, "palette.xml", `<root><TreeNodesModel><Condition ID="IsOpen"/><Decorator ID="Throttle"/><Action ID="FollowPath"/>
+			<Action ID="Push"><input_port name="to"/></Action>
+			<Action ID="Locate"><input_port name="near"/><output_port name="pose"/><output_port name="tries"/></Action></TreeNodesModel></root>`)
+		o := options(distro.Jazzy, "t.xml", 1)
+		o.Models = []string{"palette.xml"}
+		report, err := explore.Explore(t.Context(), o)
+		require.NoError(t, err)
+		require.Equal(t, want, describe(report), body)
+		assert.Empty(t, report.Unreached)
+		assert.NotContains(t, report.Mocked, "FollowPath")
+		for _, f := range report.Findings {
+			file, err := f.Save("out")
+			require.NoError(t, err)
+			assert.Len(t, replay(t, file).Failures, 1)
+		}
+	}
+}
+
+func TestAFaultIsNoMereFailure(t *testing.T) {
+	report := search(t, `<Fallback><Spin/><Script code="tries += 1"/></Fallback>`, "", 1)
+	assert.Empty(t, report.Unreached)
+	assert.Equal(t, "If spin keeps failing, the tree faults.", report.Ladders[0].String())
 }
 
 func TestATreeCanSayThatItLoops(t *testing.T) {

@@ -39,6 +39,9 @@ func (s *search) note(r *run, fault runcheck.Fault) *Finding {
 	return found
 }
 
+// IsError reports whether the finding is more than a warning.
+func (f *Finding) IsError() bool { return f.Severity == diag.SeverityError }
+
 // When says what has to go wrong for the fault to show.
 func (f *Finding) When() string {
 	if len(f.run.path) == 0 {

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
@@ -22,36 +23,40 @@ func (s *search) findIdleGuards(ctx context.Context) error {
 			guards = append(guards, []int{n.UID})
 		}
 	}
-	idle := make([]bool, len(guards))
-	err := inParallel(ctx, len(guards), func(int) {}, func(i int) (err error) {
-		idle[i], err = s.isIdle(ctx, guards[i])
-		return err
-	})
-	for i, uids := range guards {
-		if err != nil || !idle[i] {
-			continue
-		}
-		var r *run
-		if r, err = s.playOne(s.askers[uids[0]-1][0], s.limits); err == nil {
-			n := s.plan[uids[0]-1]
-			s.note(r, runcheck.Fault{Kind: runcheck.IdleGuard, Diagnostic: diag.Diagnostic{
-				Pos: n.Element.Pos, Severity: diag.SeverityWarning,
-				Message: runcheck.Label(n) + " has no effect: the tree does the same whether it is true or false",
-			}}).condition = namesOf(s.plan, uids)[0]
+	for _, uids := range guards {
+		if err := s.checkGuard(ctx, uids); err != nil && !errors.Is(err, errHasEffect) {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-func (s *search) isIdle(ctx context.Context, uids []int) (bool, error) {
-	expect := entry("expect", entry("depends_on", name(namesOf(s.plan, uids)[0])))
+// errHasEffect ends the trials of a guard.
+var errHasEffect = errors.New("the guard has an effect")
+
+func (s *search) checkGuard(ctx context.Context, uids []int) error {
+	var askers []path
 	for _, uid := range uids {
-		for _, p := range s.askers[uid-1] {
-			result, err := trace(s.base, merged(1, p.keys(), expect), s.limits)
-			if err != nil || !result.Trace.IgnoresCondition || ctx.Err() != nil {
-				return false, err
-			}
-		}
+		askers = append(askers, s.askers[uid-1]...)
 	}
-	return true, nil
+	condition := namesOf(s.plan, uids)[0]
+	err := inParallel(ctx, len(askers), func(int) {}, func(i int) error {
+		derived, err := derive(s.base, askers[i].keys())
+		if err == nil && !derived.Ignores(condition, s.limits) {
+			return errHasEffect
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	r, err := s.playOne(askers[0], s.limits)
+	if err == nil {
+		n := s.plan[uids[0]-1]
+		s.note(r, runcheck.Fault{Kind: runcheck.IdleGuard, Diagnostic: diag.Diagnostic{
+			Pos: n.Element.Pos, Severity: diag.SeverityWarning,
+			Message: runcheck.Label(n) + " has no effect: the tree does the same whether it is true or false",
+		}}).condition = condition
+	}
+	return err
 }

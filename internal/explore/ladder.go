@@ -27,6 +27,9 @@ func (s *search) addLadder(at runcheck.Point, codes []string, anyCode bool, r *r
 	if anyCode {
 		l.Codes = nil
 	}
+	if r.faulted {
+		l.Result = "fault"
+	}
 	failure := runcheck.Step{UID: at.Sender, Result: bt.Failure}
 	for _, step := range r.steps[slices.Index(r.steps, failure)+1:] {
 		if step == failure {
@@ -47,7 +50,9 @@ func (l Ladder) String() string {
 	} else if n == 1 {
 		text += " with " + l.Codes[0]
 	}
-	end := map[string]string{"failure": "gives up", "success": "succeeds all the same", "canceled": "is canceled", "running": "does not end"}[l.Result]
+	end := map[string]string{
+		"failure": "gives up", "fault": "faults", "success": "succeeds all the same", "canceled": "is canceled", "running": "does not end",
+	}[l.Result]
 	if len(l.Last) > 0 && l.Result != "running" {
 		end = "does " + strings.Join(l.Last, ", ") + " and " + end
 	}

@@ -55,7 +55,7 @@ func (s *search) probes(parents []*run) (probes []probe, paths []path) {
 	for _, parent := range parents {
 		for _, at := range parent.open {
 			a := parent.answerers[at.Server]
-			if _, known := s.classes[senderAt(at)]; known || !a.IsAction {
+			if _, known := s.classes[senderAt(at)]; known || !a.IsAction || a.IsMock {
 				continue
 			}
 			p := probe{parent, at, a.Codes}

@@ -40,6 +40,7 @@ type run struct {
 	result    string
 	took      time.Duration
 	ending    []string // of its timeline
+	faulted   bool
 	loop      loopKind // zero if it ended, or is meant to loop
 }
 
@@ -49,8 +50,12 @@ type loopKind struct {
 	faulty bool
 }
 
+func derive(base *scenario.Scenario, keys *yaml.Node) (*scenario.Scenario, error) {
+	return base.With(merged(1, entry("expect", word("success")), keys))
+}
+
 func trace(base *scenario.Scenario, keys *yaml.Node, limits scenario.Limits) (*scenario.Result, error) {
-	derived, err := base.With(merged(1, entry("expect", word("success")), keys))
+	derived, err := derive(base, keys)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +74,7 @@ func (s *search) playOne(p path, limits scenario.Limits) (*run, error) {
 		path: p, reached: t.Reached, faults: t.Faults, shape: t.Shape, result: t.Result, took: result.RobotTime,
 		ending: slices.Clone(result.Timeline[max(len(result.Timeline)-shownLines, 0):]),
 	}
+	r.faulted = slices.ContainsFunc(t.Faults, func(f runcheck.Fault) bool { return f.Kind == runcheck.NodeFault })
 	faulty := slices.ContainsFunc(t.Faults, func(f runcheck.Fault) bool { return f.Kind == runcheck.Endless && f.Severity == diag.SeverityError })
 	if t.Result == "running" && !t.MeantToLoop {
 		r.loop = loopKind{t.Loop, faulty}
@@ -180,7 +186,10 @@ func (s *search) takeIn(r *run) {
 	if r.loop.faulty {
 		r.open = nil // whatever else went wrong, it would still not end
 	} else if r.loop.uid != 0 {
-		s.Unfinished++
+		waits := s.plan[r.loop.uid-1]
+		if !slices.ContainsFunc(s.Waiting, func(n *bt.PlanNode) bool { return n.Element == waits.Element }) {
+			s.Waiting = append(s.Waiting, waits)
+		}
 	}
 	r.reached, r.faults = nil, nil
 }

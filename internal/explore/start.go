@@ -25,7 +25,7 @@ type start struct {
 }
 
 // pathKeys have one path as their value, or a list of them.
-func pathKeys() []string { return []string{"tree", "nodes", "interfaces", "params_file"} }
+func pathKeys() []string { return []string{"tree", "nodes", "models", "interfaces", "params_file"} }
 
 // mapPaths returns a set-up with each of its paths changed.
 func mapPaths(setUp *yaml.Node, change func(string) string) *yaml.Node {
@@ -76,6 +76,9 @@ func newStart(o Options) (*start, error) {
 	}
 	for _, file := range o.Config.NodeFiles {
 		s.setUp = withItems(s.setUp, "nodes", name(file))
+	}
+	for _, file := range o.Models {
+		s.setUp = withItems(s.setUp, "models", name(file))
 	}
 	return s, nil
 }
@@ -132,7 +135,7 @@ func (s *start) override(key, value *yaml.Node) {
 	own := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, value}}
 	switch {
 	case key.Value == "at", key.Value == "expect":
-	case key.Value == "nodes", key.Value == "interfaces":
+	case key.Value == "nodes", key.Value == "models", key.Value == "interfaces":
 		s.setUp = withItems(s.setUp, key.Value, value)
 	case isGoal(key.Value):
 		s.setUp = merged(1, without(s.setUp, isGoal), own)

@@ -22,17 +22,28 @@ func (m *Monitor) checkEndless(end End) {
 	lasted := m.config.Now().Round(time.Second)
 	meant := m.first(func(w *watched) bool { return w.Status() == bt.Running && loopsOnSuccess(w.Node) })
 	m.MeantToLoop = meant != nil || m.saysEndless()
+	const advice = `if that is meant, add ` + EndlessAttribute + `="true" to its <BehaviorTree>`
 	switch {
 	case end.Unanswered, m.saysEndless():
-	case m.novelty.sensing && !m.novelty.failing && meant == nil: // it waits for the world to change
+	case m.novelty.sensing && m.novelty.failing == nil && meant == nil: // it waits for the world to change
 	case m.waitsLong(end):
 	case meant != nil:
-		m.report(Endless, diag.SeverityWarning, meant.Node, `%s keeps the tree running for ever: if that is meant, add %s="true" to its <BehaviorTree>`,
-			Label(meant.Plan()), EndlessAttribute)
+		m.report(Endless, diag.SeverityWarning, meant.Node, "%s keeps the tree running for ever", Label(meant.Plan())).Advice = advice
 	default:
-		m.report(Endless, diag.SeverityError, loop.Node, "the tree does not end, although every server answers: %s is still running after %v",
-			Label(loop.Plan()), lasted)
+		m.report(Endless, diag.SeverityError, loop.Node, "the tree does not end, although every server answers: %s is still running after %v%s",
+			Label(loop.Plan()), lasted, m.novelty.habit()).Advice = advice
 	}
+}
+
+// habit says what a tree that is going round in circles keeps doing.
+func (n novelty) habit() string {
+	switch {
+	case n.failing != nil:
+		return ", and keeps retrying " + Label(n.failing.Plan())
+	case n.halting != nil:
+		return ", and keeps halting " + Label(n.halting.Plan())
+	}
+	return ""
 }
 
 // staysIn returns the last node that has been running ever since the tree did something new.

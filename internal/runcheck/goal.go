@@ -1,6 +1,9 @@
 package runcheck
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
@@ -12,6 +15,7 @@ const closeEnough = 1.0
 type goalState struct {
 	isNew   bool
 	actedOn bool
+	arrived bool      // so the tree may go elsewhere afterwards
 	drive   *watched  // the last to start, of those that drive to the goal
 	result  bt.Status // of that; Idle if it has none
 }
@@ -32,10 +36,18 @@ func (g *goalState) started(w *watched) {
 	}
 }
 
-func (g *goalState) ended(w *watched, result bt.Status) {
-	if w.drivesToGoal() && !w.wasCanceled {
+func (m *Monitor) noteEnd(w *watched, result bt.Status) {
+	switch g := &m.goal; {
+	case w.mocked && w.servesGoal && acts(w.Node) && !w.writesKeys():
+		g.arrived = g.arrived || result == bt.Success // for all that is known, the real node drives there
+	case w.drivesToGoal() && !w.wasCanceled:
 		g.drive, g.result = w, result
+		g.arrived = g.arrived || m.config.FromGoal() <= closeEnough
 	}
+}
+
+func (w *watched) writesKeys() bool {
+	return slices.ContainsFunc(w.Plan().Accesses(), func(a bt.Access) bool { return a.Write && !strings.HasPrefix(a.Attribute, "error_") })
 }
 
 func (m *Monitor) first(is func(*watched) bool) *watched {
@@ -49,14 +61,17 @@ func (m *Monitor) first(is func(*watched) bool) *watched {
 
 func (m *Monitor) checkGoal(end End) {
 	user := m.first(func(w *watched) bool { return w.servesGoal && callsServer(w.Node) })
-	if user == nil || end.FromGoal <= closeEnough || end.Result == "canceled" {
+	fromGoal := m.config.FromGoal()
+	if user == nil || m.goal.arrived || fromGoal <= closeEnough || end.Result == "canceled" {
 		return
 	}
 	g, drive := m.goal, m.first((*watched).drivesToGoal)
 	switch {
 	case g.isNew && !g.actedOn && !m.heldByWorld(end):
 		m.report(IgnoredGoal, diag.SeverityError, user.Node, "a new goal never reaches %s", Label(user.Plan()))
-	case end.Result != "success" || drive == nil:
+	case end.Result != "success":
+	case drive == nil:
+		m.report(FalseSuccess, diag.SeverityWarning, m.nodes[1].Node, "the tree succeeds %.1f m from its goal, and has no node that drives there", fromGoal)
 	case g.result == bt.Success && end.FromEarlierGoal <= closeEnough:
 		m.report(IgnoredGoal, diag.SeverityError, g.drive.Node, "%s drives to the old goal, and the tree succeeds for the new one", Label(g.drive.Plan()))
 	case g.result != bt.Success:
@@ -65,7 +80,7 @@ func (m *Monitor) checkGoal(end End) {
 			drive, outcome = g.drive, map[bt.Status]string{bt.Idle: "was stopped", bt.Failure: "failed"}[g.result]
 		}
 		m.report(FalseSuccess, diag.SeverityError, drive.Node, "the tree succeeds %.1f m from its goal, although %s %s",
-			end.FromGoal, Label(drive.Plan()), outcome)
+			fromGoal, Label(drive.Plan()), outcome)
 	}
 }
 

@@ -2,13 +2,13 @@ package runcheck
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 )
 
 // An input is a key that a node reads.
@@ -60,9 +60,8 @@ func (m *Monitor) checkInputs(w *watched, status bt.Status) {
 	for _, in := range w.inputs {
 		_, set := w.Blackboard().View(in.Name)
 		switch {
-		case set && in.Key == bt.KeyID{Name: nav2.KeyPath} && w.Plan().Manifest.MovesRobot():
-			m.checkPath(w, in)
-		case set, status == bt.Failure && errors.Is(w.Reason(), bt.ErrUnset):
+		case set, w.mocked && len(in.writers) == 0: // the real node's program may write it
+		case status == bt.Failure && errors.Is(w.Reason(), bt.ErrUnset):
 		case len(in.writers) == 0:
 			m.report(UnsetInput, diag.SeverityWarning, w.Node, "%s goes ahead without {%s}, which nothing writes", Label(w.Plan()), in.Name)
 		case acts(w.Node):
@@ -71,11 +70,20 @@ func (m *Monitor) checkInputs(w *watched, status bt.Status) {
 	}
 }
 
-// checkPath is for the navigator's {path}, which starts out as an empty one.
-func (m *Monitor) checkPath(w *watched, path input) {
-	hasEnded := func(writer *watched) bool { return writer.had.Has(bt.Success) || writer.had.Has(bt.Failure) }
-	if value, err := bt.Get[nav_msgs.Path](w.Blackboard(), path.Name); err == nil && len(value.Poses) == 0 && !slices.ContainsFunc(path.writers, hasEnded) {
-		m.report(UnsetInput, diag.SeverityError, w.Node, "%s reads {%s} before anything has written it", Label(w.Plan()), path.Name)
+// checkPaths is for a drive that has been sent. An empty path is as good as none: the navigator's {path} starts out
+// as one, and a planner that fails leaves one.
+func (m *Monitor) checkPaths(w *watched) {
+	for _, in := range w.inputs {
+		entry, _ := w.Blackboard().View(in.Name)
+		if path, isPath := entry.Value.(nav_msgs.Path); !isPath || len(path.Poses) > 0 {
+			continue
+		}
+		if i := slices.IndexFunc(in.writers, func(writer *watched) bool { return writer.lastResult == bt.Failure }); i >= 0 {
+			m.report(UnsetInput, diag.SeverityWarning, w.Node, "%s goes ahead with an empty {%s}, although %s (line %d) has failed",
+				Label(w.Plan()), in.Name, Label(in.writers[i].Plan()), in.writers[i].Pos().Line)
+		} else if !slices.ContainsFunc(in.writers, func(writer *watched) bool { return writer.lastResult == bt.Success }) {
+			m.report(UnsetInput, diag.SeverityError, w.Node, "%s reads {%s} before anything has written it", Label(w.Plan()), in.Name)
+		}
 	}
 }
 
@@ -84,8 +92,18 @@ func (m *Monitor) checkReason(w *watched, result bt.Status) {
 	if result != bt.Failure || reason == nil || !errors.Is(reason, bt.ErrUnset) {
 		return
 	}
-	if !w.asksAhead() {
-		m.report(UnsetInput, diag.SeverityError, w.Node, "%s fails for lack of an input: %v", Label(w.Plan()), reason)
+	if w.asksAhead() {
+		return
+	}
+	fault := m.report(UnsetInput, diag.SeverityError, w.Node, "%s fails for lack of an input: %v", Label(w.Plan()), reason)
+	for _, in := range w.inputs {
+		switch _, set := w.Blackboard().View(in.Name); {
+		case set || len(in.writers) > 0:
+		case in.Key.Scope != nil:
+			fault.Advice = fmt.Sprintf("a subtree has keys of its own, and its <SubTree> does not pass {%s} in", in.Name)
+		default:
+			fault.Advice = fmt.Sprintf(`no node writes {%s}; if it comes from outside the tree, give it under "blackboard" in a --scenario`, in.Name)
+		}
 	}
 }
 

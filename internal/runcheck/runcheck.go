@@ -42,6 +42,7 @@ func Kinds() []Kind {
 type Fault struct {
 	Kind Kind
 	diag.Diagnostic
+	Advice string // may be empty
 }
 
 // Label names a node for people.
@@ -57,8 +58,10 @@ type Config struct {
 	Now func() time.Duration
 	// GoalKey holds the pose or poses that the robot is to reach. It is empty if there are none.
 	GoalKey string
-	// Senses reports whether a condition's answer comes from the world, and could be otherwise.
-	Senses func(*bt.Node) bool
+	// FromGoal returns how far the robot is from its latest goal.
+	FromGoal func() float64
+	// Hears reports whether a condition judges a topic, and Mocked whether a mock has taken a node's place.
+	Hears, Mocked func(*bt.Node) bool
 }
 
 // A Monitor follows one tree through one run.
@@ -80,6 +83,8 @@ type Monitor struct {
 type watched struct {
 	*bt.Node
 	had         Results
+	lastResult  bt.Status
+	mocked      bool
 	startedAt   time.Duration
 	sensor      *Sensor
 	inputs      []input
@@ -96,7 +101,8 @@ func New(tree *bt.Tree, config Config) *Monitor {
 	for _, n := range tree.Nodes() {
 		m.nodes[n.UID()].Node = n
 		m.Plan = append(m.Plan, n.Plan())
-		if n.Kind() == bt.KindCondition && config.Senses(n) {
+		m.nodes[n.UID()].mocked = config.Mocked(n)
+		if n.Kind() == bt.KindCondition && (config.Hears(n) || config.Mocked(n)) {
 			m.nodes[n.UID()].sensor = &Sensor{UID: n.UID()}
 			m.Sensors = append(m.Sensors, m.nodes[n.UID()].sensor)
 		}
@@ -106,10 +112,14 @@ func New(tree *bt.Tree, config Config) *Monitor {
 	return m
 }
 
-func (m *Monitor) report(kind Kind, severity diag.Severity, n *bt.Node, format string, args ...any) {
-	if !slices.ContainsFunc(m.Faults, func(f Fault) bool { return f.Kind == kind && f.Pos == n.Pos() }) {
-		m.Faults = append(m.Faults, Fault{kind, diag.Diagnostic{Pos: n.Pos(), Severity: severity, Message: fmt.Sprintf(format, args...)}})
+// report returns the fault as it is kept: one of a kind for each node and severity.
+func (m *Monitor) report(kind Kind, severity diag.Severity, n *bt.Node, format string, args ...any) *Fault {
+	i := slices.IndexFunc(m.Faults, func(f Fault) bool { return f.Kind == kind && f.Pos == n.Pos() && f.Severity == severity })
+	if i < 0 {
+		i = len(m.Faults)
+		m.Faults = append(m.Faults, Fault{Kind: kind, Diagnostic: diag.Diagnostic{Pos: n.Pos(), Severity: severity, Message: fmt.Sprintf(format, args...)}})
 	}
+	return &m.Faults[i]
 }
 
 // acts reports whether n is an action that may reach beyond the blackboard.
@@ -132,8 +142,9 @@ func (m *Monitor) onChange(n *bt.Node, from, to bt.Status) {
 		m.recovery.started(n)
 	}
 	if to.Completed() {
+		w.lastResult = to
 		m.checkReason(w, to)
-		m.goal.ended(w, to)
+		m.noteEnd(w, to)
 		m.recovery.ended(n, to)
 	}
 }
@@ -152,6 +163,7 @@ func (m *Monitor) OnGoalEvent(event rosaction.GoalEvent) {
 	m.goal.started(w)
 	if event.Moves {
 		m.checkMotions(w, event.Server)
+		m.checkPaths(w)
 	}
 }
 
@@ -173,8 +185,8 @@ type End struct {
 	// Decider is the node that decided a failure, or that faulted with Fault.
 	Decider *bt.Node
 	Fault   error
-	// FromGoal is how far the robot is from its goal, and FromEarlierGoal from the nearest that it had before.
-	FromGoal, FromEarlierGoal float64
+	// FromEarlierGoal is how far the robot is from the nearest of the goals that it had before the latest.
+	FromEarlierGoal float64
 	// Unanswered says that some server has gone for good, or never answers.
 	Unanswered bool
 	// Busy says that some server is at work on a goal.
@@ -190,6 +202,7 @@ func (m *Monitor) End(end End) *Trace {
 	}
 	switch {
 	case end.Fault != nil:
+		m.Reached[end.Decider.UID()-1] |= 1 << bt.Failure
 		m.report(NodeFault, diag.SeverityError, end.Decider, "%s faults: %v", Label(end.Decider.Plan()), end.Fault)
 	case end.Result == "":
 		m.checkEndless(end)

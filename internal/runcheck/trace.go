@@ -96,8 +96,9 @@ type state struct {
 type novelty struct {
 	at      time.Duration
 	changes int
-	failing bool // a server has failed
-	sensing bool // a sensor has been asked
+	failing *watched // the latest call that has failed
+	halting *watched // and that was halted
+	sensing bool     // a sensor has been asked, or a mock, whose outputs are made up
 }
 
 func mix(x uint64) uint64 {
@@ -115,6 +116,9 @@ func (m *Monitor) noteChange(w *watched, from, to bt.Status) {
 		w.movingOn = ""
 	}
 	if to == bt.Idle {
+		if from == bt.Running && callsServer(w.Node) {
+			m.novelty.halting = w
+		}
 		return
 	}
 	if !w.had.Has(to) {
@@ -126,8 +130,11 @@ func (m *Monitor) noteChange(w *watched, from, to bt.Status) {
 		w.sensor.note(m.config.Now(), to)
 		m.novelty.sensing = true
 	}
+	m.novelty.sensing = m.novelty.sensing || w.mocked
+	if to == bt.Failure && (callsServer(w.Node) || w.mocked && acts(w.Node)) {
+		m.novelty.failing = w
+	}
 	if to.Completed() && callsServer(w.Node) {
-		m.novelty.failing = m.novelty.failing || to == bt.Failure
 		step := Step{w.UID(), to}
 		if n := len(m.Steps); n == 0 || n < maxSteps && (to == bt.Failure || m.Steps[n-1] != step) {
 			m.Steps = append(m.Steps, step)

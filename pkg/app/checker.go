@@ -25,8 +25,7 @@ import (
 // That, and no list of rules, is why the two agree.
 type checker struct {
 	*toolkit
-	node   *ros.Node
-	models []btxml.Model // of --models
+	node *ros.Node
 }
 
 func (a *app) checker(flags checkFlags) (*checker, error) {
@@ -48,25 +47,14 @@ func (a *app) checker(flags checkFlags) (*checker, error) {
 		return nil, err
 	}
 	kit.Options.Main = flags.tree
-	c := &checker{toolkit: kit, node: node}
 	for _, file := range flags.models {
-		doc, err := btxml.ReadFile(file, kit.Files)
+		models, err := btxml.ReadModels(file, kit.Files)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("--models: %w", err)
 		}
-		if len(doc.Models) == 0 {
-			return nil, fmt.Errorf("--models: %s has no <TreeNodesModel> entries", file)
-		}
-		// A subtree's model changes what a tree means, and the navigator would not see this one.
-		c.models = append(c.models, slices.DeleteFunc(doc.Models, func(m btxml.Model) bool { return m.Kind == "SubTree" })...)
+		kit.Registry.Model(models, func(*bt.Node) (bt.Behavior, error) { return bt.Sync(standIn{}), nil })
 	}
-	manifests := c.Registry.Manifests()
-	for _, m := range c.models {
-		if !slices.ContainsFunc(manifests, func(known bt.Manifest) bool { return known.ID == m.ID }) {
-			c.Registry.Substitute(m.ID, func(*bt.Node) (bt.Behavior, error) { return bt.Sync(standIn{}), nil })
-		}
-	}
-	return c, nil
+	return &checker{toolkit: kit, node: node}, nil
 }
 
 // read returns a file with the subtrees that the navigator would find for it, or nil.
@@ -85,7 +73,6 @@ func (c *checker) draft(file string, others ...string) (*bt.Plan, diag.Diagnosti
 	if doc == nil {
 		return nil, unread
 	}
-	doc.Models = slices.Concat(doc.Models, c.models)
 	plan, problems := c.Registry.Check(doc, c.Options)
 	return plan, append(unread, problems...)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,6 +27,7 @@ func (a *app) addSearchFlags(cmd *cobra.Command, o *explore.Options) {
 	addMainTreeFlag(cmd, &o.TreeID)
 	cmd.Flags().StringVar(&o.Scenario, "scenario", "", "start from the first scenario of `FILE`, and keep its rules")
 	cmd.Flags().StringVar(&o.ScenarioName, "run", "", "start from the first scenario with `TEXT` in its name")
+	cmd.Flags().StringArrayVar(&o.Models, "models", nil, "mock the nodes in the TreeNodesModel of `FILE` that have no implementation; may be repeated")
 	cmd.Flags().IntVar(&o.Departures, "departures", 2, "how many things may go wrong in one run")
 	cmd.Flags().IntVar(&o.MaxRuns, "max-runs", 50_000, "stop after this many runs")
 }
@@ -50,7 +52,7 @@ func (a *app) exploreCommand() *cobra.Command {
 			}
 			report, err := a.search(cmd, options)
 			if err != nil {
-				return err
+				return withModelsHint(err)
 			}
 			out := &checkedWriter{to: cmd.OutOrStdout()}
 			status := writeExploration(out, report, folder)
@@ -60,6 +62,16 @@ func (a *app) exploreCommand() *cobra.Command {
 	a.addSearchFlags(cmd, &options)
 	cmd.Flags().StringVar(&folder, "out", "", "write each finding into `FOLDER`, as a scenario that fails")
 	return cmd
+}
+
+// withModelsHint tells the owner of nodes in C++ how to go on.
+func withModelsHint(err error) error {
+	problems, _ := errors.AsType[diag.Diagnostics](err)
+	if i := slices.IndexFunc(problems, func(d diag.Diagnostic) bool { return strings.Contains(d.Message, "declared in the TreeNodesModel") }); i >= 0 {
+		problems.Errorf(diag.Pos{File: problems[i].Pos.File}, "to explore with mocks in their place, name this file with --models too")
+		return problems
+	}
+	return err
 }
 
 // search explores, and shows how far it is on a terminal.
@@ -125,6 +137,7 @@ func writeExploration(out io.Writer, report *explore.Report, folder string) erro
 	writeNodes(out, "No run reached:", report.Unreached)
 	writeNodes(out, "True in no run:", report.NeverTrue)
 	writeNodes(out, "False in no run:", report.NeverFalse)
+	writeNodes(out, "May wait for ever, for a server or a condition:", report.Waiting)
 	found := "no fault"
 	if len(report.Findings) > 0 {
 		found = plural(counts[diag.SeverityError], "error") + " and " + plural(counts[diag.SeverityWarning], "warning")
@@ -149,6 +162,9 @@ func writeNodes(out io.Writer, heading string, nodes []*bt.PlanNode) {
 func writeFinding(out io.Writer, f *explore.Finding) {
 	fmt.Fprintln(out, f.Diagnostic)
 	printIndented(out, "  when: ", f.When())
+	if f.Advice != "" {
+		printIndented(out, "  note: ", f.Advice)
+	}
 	if f.Kind == runcheck.IdleGuard || f.Kind == runcheck.Difference {
 		return
 	}
@@ -158,11 +174,11 @@ func writeFinding(out io.Writer, f *explore.Finding) {
 }
 
 func writeCoverage(out io.Writer, found string, report *explore.Report) {
+	if len(report.Mocked) > 0 {
+		printWrapped(out, "Mocked: "+strings.Join(report.Mocked, ", ")+".")
+	}
 	if len(report.Assumed) > 0 {
 		printWrapped(out, "All goes well if "+strings.Join(report.Assumed, ", and ")+".")
-	}
-	if report.Unfinished > 0 {
-		fmt.Fprintf(out, "Still waiting when given up: %s.\n", plural(report.Unfinished, "run"))
 	}
 	fmt.Fprintf(out, "%s within %s, %s as on %v", found, plural(report.Departures, "departure"), plural(report.Runs, "run"), report.Distro)
 	if report.Omitted > 0 {

@@ -25,6 +25,12 @@ func TestExploreExitsWith1OnlyOnAnError(t *testing.T) {
 	assert.Contains(t, got.stderr, `:2:1: unknown node "Spinn"`)
 }
 
+func TestExploreMocksTheNodesOfAModelWhenAsked(t *testing.T) {
+	inFolderWith(t, map[string]string{"t.xml": `<root><BehaviorTree><Honk/></BehaviorTree><TreeNodesModel><Action ID="Honk"/></TreeNodesModel></root>`})
+	assert.Contains(t, execute(t, "explore", "t.xml").stderr, "name this file with --models too")
+	assert.Contains(t, execute(t, "explore", "--models", "t.xml", "t.xml").stdout, "Mocked: Honk.\nno fault")
+}
+
 func TestConvert(t *testing.T) {
 	inFolderWith(t, map[string]string{
 		"same.xml": "\ufeff" + `<root main_tree_to_execute="A"><include path="lib.xml"/><BehaviorTree ID="A"><Sequence>` +

@@ -73,6 +73,9 @@ func (n *Node) construct() error {
 	if construct == nil {
 		construct = n.plan.spec.construct
 	}
+	if construct == nil {
+		construct = n.tree.registry.standIns[n.ID()]
+	}
 	b, err := construct(n)
 	if err != nil {
 		return err

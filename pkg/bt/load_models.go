@@ -1,9 +1,13 @@
 package bt
 
-import "github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+import (
+	"slices"
+
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
+)
 
 func (c *checker) readModels() {
-	for _, model := range c.doc.Models {
+	for _, model := range slices.Concat(c.doc.Models, c.registry.models) {
 		switch kind, ok := kindOfTag(model.Kind); {
 		case len(model.Ports) > MaxModelPorts:
 			c.report.errorf(model.Pos, "the model of %q has more than %d ports", model.ID, MaxModelPorts)

@@ -111,7 +111,7 @@ func (c *checker) lookUp(e *btxml.Element, id string, isGeneric bool) *nodeType 
 	}
 	advice, isForeign := c.dialect.foreignNode(id, c.registry.nodes[c.dialect.format.Other()][id] != nil)
 	switch declared := c.declared[id]; {
-	case declared != nil && (!c.building || c.registry.substitute(e.Value("name"), id) != nil):
+	case declared != nil && (!c.building || c.registry.standIns[id] != nil || c.registry.substitute(e.Value("name"), id) != nil):
 		return declared
 	case isForeign:
 		problemf(e.Pos, "unknown node %q: %s", id, advice)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/bt-navigator/bt_navigator/internal/script"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
 // Registry knows the types of node, the enums and the port types that trees may use.
@@ -20,6 +21,9 @@ type Registry struct {
 	addingDefaults bool
 	// substitutes are constructors by the name or ID of the nodes that they stand in for.
 	substitutes map[string]func(n *Node) (Behavior, error)
+	// models are those of Model, and standIns their constructors by ID.
+	models   []btxml.Model
+	standIns map[string]func(n *Node) (Behavior, error)
 }
 
 // nodeType is a manifest and its constructor, which a node that is only declared in a document lacks.
@@ -37,6 +41,7 @@ func NewRegistry() *Registry {
 		enums: script.Enums{},
 
 		substitutes: map[string]func(n *Node) (Behavior, error){},
+		standIns:    map[string]func(n *Node) (Behavior, error){},
 	}
 	r.addBuiltins()
 	return r
@@ -92,6 +97,16 @@ func (r *Registry) RegisterDefaults(register func() error) error {
 // The node keeps its ports and children, and may be one that only the document's TreeNodesModel declares.
 func (r *Registry) Substitute(name string, construct func(n *Node) (Behavior, error)) {
 	r.substitutes[name] = construct
+}
+
+// Model makes the nodes of a TreeNodesModel known in every document, for a check or a test.
+// Those that are not registered, now or later, are made by standIn.
+func (r *Registry) Model(models []btxml.Model, standIn func(n *Node) (Behavior, error)) {
+	for _, m := range models {
+		if m.Kind != "SubTree" { // its model changes what a tree means, and the navigator would not see this one
+			r.models, r.standIns[m.ID] = append(r.models, m), standIn
+		}
+	}
 }
 
 func (r *Registry) substitute(name, id string) func(n *Node) (Behavior, error) {

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
@@ -35,24 +34,18 @@ func (t *trial) force(forcings []forcing) {
 			if n.Kind() != bt.KindCondition || !isCalled(n, f.Name) {
 				continue
 			}
-			if n.Override(f.result); f.result == bt.Success {
-				fillOutputs(n)
+			if n.Override(f.result); f.result == bt.Success { // a condition that holds would have written them
+				t.makeUpOutputs(n)
 			}
 		}
 	}
 }
 
-// fillOutputs gives a zero to each output that has no value, since a condition that holds would have written them.
-func fillOutputs(n *bt.Node) {
-	for i, state := range n.Ports() {
-		port := n.Plan().Manifest.Ports[i]
-		if out, err := bt.OutputOf[any](n, port.Name); err == nil && !state.Set && port.GoType().Kind() != reflect.Interface {
-			out.Set(reflect.Zero(port.GoType()).Interface())
-		}
-	}
+// Ignores runs the scenario with a condition true and again with it false, and reports whether the tree did the same.
+func (s *Scenario) Ignores(condition string, limits Limits) bool {
+	return s.ignores(condition, &limits)
 }
 
-// ignores runs the scenario with a condition true and again with it false, and reports whether the tree did the same.
 func (s *Scenario) ignores(condition string, limits *Limits) bool {
 	conduct := func(result bt.Status) []string {
 		pinned := *s

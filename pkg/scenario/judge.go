@@ -93,7 +93,6 @@ func (j *judge) faults(trace *Trace) {
 		}
 	}
 	if n := j.expect.dependsOn; n != nil && j.ignores(flow(n), j.limits) {
-		trace.IgnoresCondition = true
 		j.fail(n, flow(n)+" to make a difference", "the tree does the same whether it is true or false")
 	}
 }

@@ -25,7 +25,7 @@ func worldKeys() []string {
 }
 
 func setUpKeys() []string {
-	return append(worldKeys(), "tree", "tree_id", "distro", "nodes", "interfaces", "params_file", "parameters", "timeout", "except", "rules")
+	return append(worldKeys(), "tree", "tree_id", "distro", "nodes", "models", "interfaces", "params_file", "parameters", "timeout", "except", "rules")
 }
 
 // A reader reads one scenario file.
@@ -142,6 +142,9 @@ func (r *reader) setUp(s *Scenario, values keys) {
 	}
 	s.nodeFiles = slices.Concat(s.nodeFiles, r.paths(values["nodes"]))
 	s.interfaces = slices.Concat(s.interfaces, r.paths(values["interfaces"]))
+	for _, n := range r.oneOrMore(values["models"]) {
+		s.models = slices.Concat(s.models, r.models(n, s.config))
+	}
 	if n := values["params_file"]; n != nil {
 		s.fromFile, s.unresolved = s.config.substitute(r.paramsFile(n), r.Pos(n))
 	}

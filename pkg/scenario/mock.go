@@ -52,6 +52,7 @@ func (t *trial) registerMocks(registry *bt.Registry, env *rosaction.Env) error {
 			registry.Substitute(script.Name, func(n *bt.Node) (bt.Behavior, error) { return t.newMock(script.Name, n) })
 		}
 	}
+	registry.Model(t.models, t.newStandIn)
 	t.setMocks(t.events[0].mocks)
 	return nil
 }
@@ -71,10 +72,12 @@ type mock struct {
 	timer   *loop.Timer // armed until the answer is due
 	answer  answer
 	call    *entry // nil while idle
+
+	modelled bool // under "models"
 }
 
 func (t *trial) newMock(name string, n *bt.Node) (bt.Behavior, error) {
-	m := &mock{trial: t, node: n, name: name, outputs: map[string]bt.Out[any]{}, timer: t.loop.NewTimer(n.Wake)}
+	m := &mock{trial: t, node: n, name: name, outputs: map[string]bt.Out[any]{}, timer: t.loop.NewTimer(n.Wake), modelled: t.hasModelOf(n.ID())}
 	for _, port := range n.Plan().Manifest.Ports {
 		if port.Direction == bt.Input {
 			continue
@@ -168,6 +171,9 @@ func (m *mock) OnRunning() (status bt.Status, err error) {
 		status = bt.Failure
 	default:
 		status = bt.Success
+	}
+	if m.modelled && (status == bt.Success || m.node.Kind() == bt.KindCondition) {
+		m.makeUpOutputs(m.node)
 	}
 	for _, pair := range (&reader{}).Pairs(m.answer.fields, "") {
 		m.outputs[pair.Name].Set(m.valueOf(pair))

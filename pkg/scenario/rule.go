@@ -18,6 +18,7 @@ type rule struct {
 	never, always, after, until *occasion
 	while                       []yamlnode.Pair
 	within                      time.Duration
+	unless                      []string // the results that cancel what is still owed
 }
 
 // An occasion is a call, or else keys that hold certain values.
@@ -28,7 +29,7 @@ type occasion struct {
 }
 
 func (r *reader) rule(pair yamlnode.Pair) rule {
-	values := r.Known(r.Pairs(pair.Value, `a rule with "never" or "always"`), "never", "always", "within", "after", "until", "while")
+	values := r.Known(r.Pairs(pair.Value, `a rule with "never" or "always"`), "never", "always", "within", "after", "until", "while", "unless")
 	u := rule{
 		Pair: pair, never: r.occasion(values["never"]), always: r.occasion(values["always"]),
 		after: r.occasion(values["after"]), until: r.occasion(values["until"]), while: r.Pairs(values["while"], "keys, each with a value"),
@@ -40,6 +41,12 @@ func (r *reader) rule(pair yamlnode.Pair) rule {
 		r.Errorf(pair.Key, `"always" and "within" go together`)
 	case within != nil:
 		u.within = r.duration(within)
+	case values["unless"] != nil:
+		r.Errorf(values["unless"], `"unless" goes with "always"`)
+	}
+	for _, n := range r.oneOrMore(values["unless"]) {
+		result, _ := r.choice(n, "result", success, failure, canceled)
+		u.unless = append(u.unless, result)
 	}
 	return u
 }
@@ -123,7 +130,7 @@ func (w *warden) waits() bool {
 // verdict returns the breach of the rule, if any. What is still owed when the tree has ended will never come.
 func (w *warden) verdict() (runcheck.Fault, bool) {
 	w.see(nil, Message{})
-	if w.waits() && w.over() {
+	if w.waits() && w.over() && !slices.Contains(w.unless, w.ending.result) {
 		w.breach = w.missed()
 	}
 	return runcheck.Fault{Kind: runcheck.BrokenRule, Diagnostic: diag.Diagnostic{

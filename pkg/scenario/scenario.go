@@ -26,6 +26,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/ros/dynamic"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -63,6 +64,10 @@ func (c Config) getenv(name string) string {
 	return c.Getenv(name)
 }
 
+func (c Config) files() btxml.Options {
+	return btxml.Options{FS: c.FS, PackageDir: btxml.AmentPackageDir(c.getenv("AMENT_PREFIX_PATH"))}
+}
+
 // A Scenario is one test of one tree on one distribution.
 type Scenario struct {
 	Name   string
@@ -76,6 +81,7 @@ type Scenario struct {
 	treeID     string
 	nodeFiles  []string
 	interfaces []string
+	models     []btxml.Model
 	fromFile   []param.Override
 	unresolved diag.Diagnostics // substitutions of the params_file, which matter only if the tree does not load
 	parameters []parameter

@@ -110,7 +110,7 @@ type exception struct {
 
 func (r *reader) exceptions(s *Scenario, pair yamlnode.Pair) (exceptions []exception) {
 	read := r.answer
-	if slices.ContainsFunc(s.events[0].mocks, func(mock script) bool { return mock.Name == pair.Name }) {
+	if s.hasModelOf(pair.Name) || slices.ContainsFunc(s.events[0].mocks, func(mock script) bool { return mock.Name == pair.Name }) {
 		read = r.mockAnswer
 	}
 	for _, call := range r.Pairs(pair.Value, "numbers of calls such as 2 or 3.., each with an answer") {
@@ -140,11 +140,20 @@ func (p *playback) play(s script) { p.answers, p.given = s.answers, 0 }
 
 // peek returns the answer to the next call.
 func (p *playback) peek() answer {
+	scripted := p.scripted()
 	for _, e := range slices.Backward(p.exceptions) {
-		if e.calls.holds(p.calls + 1) {
-			return e.answer
+		if !e.calls.holds(p.calls + 1) {
+			continue
 		}
+		if e.verb == scripted.verb && e.fields == nil && e.feedback == nil { // it changes only the timing
+			e.fields, e.feedback = scripted.fields, scripted.feedback
+		}
+		return e.answer
 	}
+	return scripted
+}
+
+func (p *playback) scripted() answer {
 	if len(p.answers) == 0 {
 		return answer{verb: succeed}
 	}

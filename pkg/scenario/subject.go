@@ -8,7 +8,6 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
-	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
@@ -28,10 +27,6 @@ type ending struct {
 	result string
 	code   int
 	reason string
-}
-
-func (t *trial) files() btxml.Options {
-	return btxml.Options{FS: t.config.FS, PackageDir: btxml.AmentPackageDir(t.config.getenv("AMENT_PREFIX_PATH"))}
 }
 
 // A navigation is the navigator, with the trial as its client.
@@ -54,7 +49,7 @@ func (g *goal) action() string {
 func (t *trial) navigatorConfig() navigator.Config {
 	return navigator.Config{
 		Node: t.tested, NodeSets: append(slices.Clip(t.config.NodeSets), t.registerMocks), NodeFiles: t.nodeFiles,
-		LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.files(), MainTree: t.treeID,
+		LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.config.files(), MainTree: t.treeID,
 	}
 }
 

@@ -1,11 +1,14 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -48,26 +51,28 @@ type Trace struct {
 	// Conduct is the calls, and then the result: all that can be seen of the tree from outside, less the times.
 	// It has the calls only with Config.ShowSent.
 	Conduct []string
-	// IgnoresCondition says that the expectation depends_on is not met.
-	IgnoresCondition bool
+	// Mocks are the names of all that there are, in order.
+	Mocks []string
 	// Answerers are the servers and mocks that were called.
 	Answerers map[string]Answerer
 }
 
 // An Answerer is a server or a mock, with what it could answer instead.
 type Answerer struct {
-	IsAction, IsMock bool
-	Codes            []string        // the names of its error codes
-	Flags            map[string]bool // its reply's fields of type bool, with their usual values
+	IsMock   bool
+	IsAction bool            // it is an action server, or the mock of an action node
+	Codes    []string        // the names of its error codes
+	Flags    map[string]bool // its reply's fields of type bool, with their usual values
 }
 
 // Trace is Run, with all of the result's Trace filled in.
 func (s *Scenario) Trace(limits Limits) *Result { return s.run(&limits) }
 
 func (t *trial) startMonitor() {
-	config := runcheck.Config{Now: t.history.now, Senses: func(n *bt.Node) bool {
-		return t.env.Guards(n) || t.mocks[n.Name()] != nil || t.mocks[n.ID()] != nil
-	}}
+	config := runcheck.Config{
+		Now: t.history.now, Hears: t.env.Guards, FromGoal: func() float64 { return t.fromGoal(t.latestGoal()) },
+		Mocked: func(n *bt.Node) bool { return t.mocks[n.Name()] != nil || t.mocks[n.ID()] != nil },
+	}
 	if g := t.events[0].goal; g != nil && g.through {
 		config.GoalKey = nav2.KeyGoals
 	} else if g != nil && g.served == nil {
@@ -88,7 +93,7 @@ func (t *trial) beyondLimits() bool {
 }
 
 func (t *trial) trace() *Trace {
-	trace := &Trace{Trace: &runcheck.Trace{}, Result: running, Answerers: map[string]Answerer{}}
+	trace := &Trace{Trace: &runcheck.Trace{}, Result: running, Answerers: map[string]Answerer{}, Mocks: slices.Sorted(maps.Keys(t.mocks))}
 	if t.over() {
 		trace.Result = t.ending.result
 	}
@@ -113,7 +118,7 @@ func (t *trial) trace() *Trace {
 }
 
 func (t *trial) end() runcheck.End {
-	end := runcheck.End{Decider: t.outcome.Node, FromGoal: math.Inf(1), FromEarlierGoal: math.Inf(1)}
+	end := runcheck.End{Decider: t.outcome.Node, FromEarlierGoal: math.Inf(1)}
 	if t.over() {
 		end.Result = t.ending.result
 	}
@@ -121,9 +126,8 @@ func (t *trial) end() runcheck.End {
 		end.Decider, end.Fault = fault.Node, fault.Err
 	}
 	for _, e := range t.events[:t.played] {
-		if e.goal != nil && len(e.goal.poses) > 0 {
-			end.FromEarlierGoal = min(end.FromEarlierGoal, end.FromGoal)
-			end.FromGoal = t.robot.distance(e.goal.poses[len(e.goal.poses)-1])
+		if e.goal != t.latestGoal() {
+			end.FromEarlierGoal = min(end.FromEarlierGoal, t.fromGoal(e.goal))
 		}
 	}
 	for _, s := range t.servers {
@@ -136,10 +140,27 @@ func (t *trial) end() runcheck.End {
 	return end
 }
 
+// latestGoal returns nil if the tree runs on its own.
+func (t *trial) latestGoal() (latest *goal) {
+	for _, e := range t.events[:t.played] {
+		latest = cmp.Or(e.goal, latest)
+	}
+	return latest
+}
+
+func (t *trial) fromGoal(g *goal) float64 {
+	if g == nil || len(g.poses) == 0 {
+		return math.Inf(1)
+	}
+	return t.robot.distance(g.poses[len(g.poses)-1])
+}
+
 func (t *trial) answerer(name string) Answerer {
 	s := t.servers[name]
 	if s == nil {
-		return Answerer{IsMock: true}
+		return Answerer{IsMock: true, IsAction: slices.ContainsFunc(t.treeNodes(), func(n *bt.Node) bool {
+			return n.Kind() == bt.KindAction && isCalled(n, name)
+		})}
 	}
 	a := Answerer{IsAction: s.action != nil, Flags: map[string]bool{}}
 	for field, typ := range s.reply.Fields() {
@@ -148,6 +169,13 @@ func (t *trial) answerer(name string) Answerer {
 			a.Codes = codesOf(typ)
 		case typ.GoType().Kind() == reflect.Bool && field != "was_completed":
 			a.Flags[field] = field == "success" || field == "is_valid"
+		}
+	}
+	if usual := s.scripted(); usual.verb == succeed {
+		for _, pair := range (&reader{}).Pairs(usual.fields, "") {
+			if _, isFlag := a.Flags[pair.Name]; isFlag {
+				a.Flags[pair.Name] = strings.EqualFold(flow(pair.Value), "true")
+			}
 		}
 	}
 	return a

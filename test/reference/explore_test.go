@@ -34,7 +34,7 @@ func exploring(d distro.Distro, file string) explore.Options {
 }
 
 func TestExploreFindsNoErrorInStockTrees(t *testing.T) {
-	for _, d := range []distro.Distro{distro.Humble, distro.Lyrical} {
+	for _, d := range distro.All() {
 		for _, file := range referenceFiles(t, "nav2/trees/"+d.String()+"/*.xml") {
 			report, err := explore.Explore(t.Context(), exploring(d, file))
 			require.NoError(t, err, file)
@@ -76,7 +76,12 @@ func mistakes() []mistake {
 		}
 	}
 	retag := func(tags map[string]string) func(*etree.Element) bool {
-		return func(e *etree.Element) bool { e.Tag = tags[e.Tag]; return e.Tag != "" }
+		return func(e *etree.Element) bool {
+			if e.Tag = tags[e.Tag]; e.Tag == "Parallel" && e.FindElement("/root[@BTCPP_format]") == nil {
+				e.CreateAttr("success_threshold", "-1") // format 3 has no default
+			}
+			return e.Tag != ""
+		}
 	}
 	return []mistake{
 		{"misspell a key", func(e *etree.Element) bool {
@@ -129,8 +134,14 @@ func TestSeededFaults(t *testing.T) {
 		t.Skip("it takes minutes: ask for it with -faults SEED")
 	}
 	dice, verdicts := rand.New(rand.NewPCG(*faultSeed, 0)), map[string]int{}
+	made := map[string]bool{"": true}
 	for _, m := range slices.Repeat(mistakes(), 3) {
-		file, place, text := seed(t, dice, m)
+		var file, place string
+		var text []byte
+		for made[string(text)] {
+			file, place, text = seed(t, dice, m)
+		}
+		made[string(text)] = true
 		verdict, detail := judge(t, file, text)
 		verdicts[verdict]++
 		t.Logf("%s at %s in %s: %s %s", m.name, place, filepath.Join(filepath.Base(filepath.Dir(file)), filepath.Base(file)), verdict, detail)

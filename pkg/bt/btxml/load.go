@@ -39,6 +39,18 @@ func ReadFile(path string, o Options) (*Document, error) {
 	return l.result(l.add(path, text))
 }
 
+// ReadModels returns the entries of a file's TreeNodesModel, of which there must be some.
+func ReadModels(path string, o Options) ([]Model, error) {
+	doc, err := ReadFile(path, o)
+	if err != nil {
+		return nil, err
+	}
+	if len(doc.Models) == 0 {
+		return nil, fmt.Errorf("%s has no <TreeNodesModel> entries", path)
+	}
+	return doc.Models, nil
+}
+
 // Parse is ReadFile for the content of a file. The name appears in positions, and includes are relative to its folder.
 func Parse(name string, data []byte, o Options) (*Document, error) {
 	l := newLoader(o)
