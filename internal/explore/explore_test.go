@@ -165,9 +165,9 @@ func TestATreeMayGoElsewhereOnceItHasArrived(t *testing.T) {
 	assert.Empty(t, describe(search(t, `<Sequence>`+drive+home+`</Sequence>`, "", 1)))
 }
 
-func TestASlowServerKeepsTheAnswerThatTheScenarioGivesIt(t *testing.T) {
+func TestASlowAnswerIsStillTheOneThatTheScenarioGives(t *testing.T) {
 	body := `<Sequence><Spin error_code_id="{code}"/><ScriptCondition code="code == 7" _onFailure="lost += 1"/></Sequence>`
-	assert.Empty(t, describe(search(t, body, "servers: {spin: {succeed: {error_code: 7}}}", 1)))
+	assert.Empty(t, describe(search(t, body, "mocks: {Spin: {outputs: {error_code_id: 7}}}", 1)))
 }
 
 func TestNodesThatHaveOnlyAModelAreMocked(t *testing.T) {

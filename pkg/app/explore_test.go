@@ -26,7 +26,7 @@ func TestExploreExitsWith1OnlyOnAnError(t *testing.T) {
 }
 
 func TestExploreMocksTheNodesOfAModelWhenAsked(t *testing.T) {
-	inFolderWith(t, map[string]string{"t.xml": `<root><BehaviorTree><Honk/></BehaviorTree><TreeNodesModel><Action ID="Honk"/></TreeNodesModel></root>`})
+	inFolderWith(t, map[string]string{"t.xml": `<root><BehaviorTree ID="A"><Honk/></BehaviorTree><TreeNodesModel><Action ID="Honk"/></TreeNodesModel></root>`})
 	assert.Contains(t, execute(t, "explore", "t.xml").stderr, "name this file with --models too")
 	assert.Contains(t, execute(t, "explore", "--models", "t.xml", "t.xml").stdout, "Mocked: Honk.\nno fault")
 }

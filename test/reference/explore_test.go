@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bt-navigator/bt_navigator/internal/btconvert"
-	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/explore"
 	"github.com/bt-navigator/bt_navigator/pkg/app"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
@@ -33,15 +32,48 @@ func exploring(d distro.Distro, file string) explore.Options {
 	return explore.Options{Config: config, Tree: file, Departures: *departures, MaxRuns: 50_000}
 }
 
+func explored(t *testing.T, d distro.Distro, file string) (errors, warnings []string) {
+	report, err := explore.Explore(t.Context(), exploring(d, file))
+	require.NoError(t, err, file)
+	for _, f := range report.Findings {
+		if text := fmt.Sprintf("%v when %s", f.Diagnostic, f.When()); f.IsError() {
+			errors = append(errors, text)
+		} else {
+			warnings = append(warnings, text)
+		}
+	}
+	return errors, warnings
+}
+
 func TestExploreFindsNoErrorInStockTrees(t *testing.T) {
 	for _, d := range distro.All() {
 		for _, file := range referenceFiles(t, "nav2/trees/"+d.String()+"/*.xml") {
-			report, err := explore.Explore(t.Context(), exploring(d, file))
-			require.NoError(t, err, file)
-			for _, f := range report.Findings {
-				assert.Equal(t, diag.SeverityWarning, f.Severity, "%v when %s", f.Diagnostic, f.When())
+			errors, warnings := explored(t, d, file)
+			assert.Empty(t, errors)
+			if d == distro.Lyrical && filepath.Base(file) == "navigate_to_pose_w_replanning_and_recovery.xml" {
+				assertExplained(t, warnings, []string{"BackUp succeeds, but the tree then gives up"})
 			}
 		}
+	}
+}
+
+func TestExploreFindsOnlyTrueErrorsInFieldTrees(t *testing.T) {
+	folder, rows := fieldIndex(t)
+	for _, row := range rows {
+		name, likelyDistro, customNodes := row[0], row[4], row[5]
+		if customNodes != "-" {
+			continue
+		}
+		d, err := distro.Parse(likelyDistro)
+		if err != nil { // one before or after Humble, with its format
+			d = distro.Humble
+		}
+		var want []string
+		if strings.HasPrefix(name, "nav2_cooperative") {
+			want = []string{"it needs exactly 2 children, and has 1"}
+		}
+		errors, _ := explored(t, d, filepath.Join(folder, name))
+		assertExplained(t, errors, want)
 	}
 }
 

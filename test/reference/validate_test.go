@@ -77,23 +77,28 @@ func fieldFaults(name string) (v verdict) {
 	}[name]
 }
 
-func TestFieldTreesValidateOrAreRefusedForATrueReason(t *testing.T) {
+// fieldIndex returns the folder of the field trees, and the rows of their index.
+func fieldIndex(t *testing.T) (folder string, rows [][]string) {
 	index := referenceFiles(t, "field-trees/index.tsv")[0]
 	text, err := os.ReadFile(index)
 	require.NoError(t, err)
 	table := csv.NewReader(strings.NewReader(string(text)))
 	table.Comma = '\t'
-	rows, err := table.ReadAll()
+	rows, err = table.ReadAll()
 	require.NoError(t, err)
+	return filepath.Dir(index), rows[1:]
+}
 
-	for _, row := range rows[1:] {
+func TestFieldTreesValidateOrAreRefusedForATrueReason(t *testing.T) {
+	folder, rows := fieldIndex(t)
+	for _, row := range rows {
 		name, format, likelyDistro, customNodes := row[0], row[3], row[4], row[5]
 		flags := []string{"--format", format}
 		if _, err := distro.Parse(likelyDistro); err == nil {
 			flags = append(flags, "--distro", likelyDistro)
 		}
 		t.Run(name, func(t *testing.T) {
-			got, want := validate(t, filepath.Join(filepath.Dir(index), name), flags...), fieldFaults(name)
+			got, want := validate(t, filepath.Join(folder, name), flags...), fieldFaults(name)
 			custom := regexp.MustCompile(`^(unknown|the) node "(` + strings.ReplaceAll(customNodes, ",", "|") + `)"`)
 			assertExplained(t, slices.DeleteFunc(got.errors, custom.MatchString), want.errors)
 			assertExplained(t, got.warnings, want.warnings)
