@@ -283,7 +283,8 @@ func (j *judge) transitioned(t lifecycle.Transition) {
 func (j *judge) released() {
 	left := slices.DeleteFunc(j.w.graph.Endpoints(), func(e inproc.Endpoint) bool {
 		looksForRivals := e.Name == "/navigate_to_pose/_action/navigator" || e.Role == inproc.Client && e.Name == "/navigate_to_pose"+getResultSuffix
-		return e.Node != "/"+navigatorName || looksForRivals || strings.HasPrefix(e.Name, "/"+navigatorName+"/") || e.Name == "/clock" || e.Name == "/bond"
+		lastsWithNode := strings.HasPrefix(e.Name, "/"+navigatorName+"/") || slices.Contains([]string{"/clock", "/bond", "/diagnostics"}, e.Name)
+		return e.Node != "/"+navigatorName || looksForRivals || lastsWithNode
 	})
 	if len(left) > 0 {
 		j.w.violate(NoLeak, "%v", left)
