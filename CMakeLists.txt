@@ -13,8 +13,8 @@ else()
   bt_navigator_go_executable(bt_navigator TRANSPORT rclgo MODULE pkg/ros/rclgo PACKAGE ./cmd/bt_navigator)
 endif()
 
-install(DIRECTORY trees launch DESTINATION share/${PROJECT_NAME}
-  FILES_MATCHING PATTERN "*.xml" PATTERN "*.yaml" PATTERN "*.launch.py"
+install(DIRECTORY trees launch schemas DESTINATION share/${PROJECT_NAME}
+  FILES_MATCHING PATTERN "*.xml" PATTERN "*.yaml" PATTERN "*.json" PATTERN "*.launch.py"
   PATTERN bt_navigator_launch EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS scripts/ros-cgo-env DESTINATION share/${PROJECT_NAME}/scripts)
 install(DIRECTORY cmake/include DESTINATION share/${PROJECT_NAME}/cmake)

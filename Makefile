@@ -41,10 +41,10 @@ warehouse: build simulator
 	bin/bt_simulator --distro $(DISTRO) --battery 0.48 --web --nodes examples/warehouse/nodes.yaml -- \
 		bin/bt_navigator run examples/warehouse/dispatch.xml --nodes examples/warehouse/dispatch.yaml
 
-## install: the binary and the trees, under PREFIX
+## install: the binary, the trees and the schemas, under PREFIX
 install: build
 	install -D -m 755 bin/bt_navigator "$(DESTDIR)$(PREFIX)/bin/bt_navigator"
-	find trees -name '*.xml' -o -name '*.yaml' | while read -r file; do \
+	find trees schemas -name '*.xml' -o -name '*.yaml' -o -name '*.json' | while read -r file; do \
 		install -D -m 644 "$$file" "$(DESTDIR)$(PREFIX)/share/bt_navigator/$$file"; done
 
 ## package: PACKAGES, in dist/; see docs/deploying.md

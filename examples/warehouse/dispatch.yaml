@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/nodes.schema.json
 # The nodes of dispatch.xml, which stands in for a fleet manager.
 interfaces: [warehouse_msgs]
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/nodes.schema.json
 # The shift's action, and the nodes of its tree. None of them needs any code.
 interfaces: [warehouse_msgs]
 

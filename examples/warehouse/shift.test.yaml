@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/scenarios.schema.json
 nodes: nodes.yaml
 distro: jazzy
 send: {shift: {jobs: 1}}
