@@ -16,11 +16,11 @@ func (f *file) writeStruct(u *union, versions int) {
 	f.linef("// %s is the message %s.", name, u.name)
 	f.linef("type %s struct {", name)
 	for _, m := range u.members {
-		note := ""
-		if len(m.distros) < versions {
-			note = " // only in " + strings.Join(titles(m.distros), ", ")
+		tag := fmt.Sprintf("json:%q", m.jsonName)
+		if len(m.distros) < versions { // its name in ROS, and who has it
+			tag += fmt.Sprintf(" ros:%q", m.Name+","+strings.ToLower(strings.Join(titles(m.distros), ",")))
 		}
-		f.linef("%s %s `json:%q`%s", m.goName, f.goType(m.Type), m.jsonName, note)
+		f.linef("%s %s `%s`", m.goName, f.goType(m.Type), tag)
 	}
 	f.linef("}\n")
 	f.writeConstants(u)

@@ -30,11 +30,11 @@ func TransitionEventType() rosidl.Message[TransitionEvent] {
 
 // TransitionEvent is the message lifecycle_msgs/msg/TransitionEvent.
 type TransitionEvent struct {
-	Stamp      builtin_interfaces.Time `json:"stamp"` // only in Lyrical
+	Stamp      builtin_interfaces.Time `json:"stamp" ros:"stamp,lyrical"`
 	Transition Transition              `json:"transition"`
 	StartState State                   `json:"start_state"`
 	GoalState  State                   `json:"goal_state"`
-	Timestamp  uint64                  `json:"timestamp"` // only in Humble, Jazzy, Kilted
+	Timestamp  uint64                  `json:"timestamp" ros:"timestamp,humble,jazzy,kilted"`
 }
 
 // NewTransitionEvent returns a TransitionEvent with the defaults of its definition.

@@ -31,7 +31,7 @@ func BehaviorTreeStatusChangeType() rosidl.Message[BehaviorTreeStatusChange] {
 type BehaviorTreeStatusChange struct {
 	Timestamp      builtin_interfaces.Time `json:"timestamp"`
 	NodeName       string                  `json:"node_name"`
-	UID            uint16                  `json:"uid"` // only in Jazzy, Kilted, Lyrical
+	UID            uint16                  `json:"uid" ros:"uid,jazzy,kilted,lyrical"`
 	PreviousStatus string                  `json:"previous_status"`
 	CurrentStatus  string                  `json:"current_status"`
 }

@@ -58,7 +58,7 @@ func ClearCostmapAroundPoseService() rosidl.Service[ClearCostmapAroundPoseReques
 type ClearCostmapAroundPoseRequest struct {
 	Pose          geometry_msgs.PoseStamped `json:"pose"`
 	ResetDistance float64                   `json:"reset_distance"`
-	Plugins       []string                  `json:"plugins"` // only in Lyrical
+	Plugins       []string                  `json:"plugins" ros:"plugins,lyrical"`
 }
 
 // NewClearCostmapAroundPoseRequest returns a ClearCostmapAroundPoseRequest with the defaults of its definition.
@@ -109,8 +109,8 @@ func (m *ClearCostmapAroundPoseRequest) DecodeCDR(d *cdr.Decoder) {
 
 // ClearCostmapAroundPoseResponse is the message nav2_msgs/srv/ClearCostmapAroundPose_Response.
 type ClearCostmapAroundPoseResponse struct {
-	Success  bool           `json:"success"`  // only in Lyrical
-	Response std_msgs.Empty `json:"response"` // only in Jazzy
+	Success  bool           `json:"success" ros:"success,lyrical"`
+	Response std_msgs.Empty `json:"response" ros:"response,jazzy"`
 }
 
 // NewClearCostmapAroundPoseResponse returns a ClearCostmapAroundPoseResponse with the defaults of its definition.

@@ -56,7 +56,7 @@ func ClearCostmapAroundRobotService() rosidl.Service[ClearCostmapAroundRobotRequ
 // ClearCostmapAroundRobotRequest is the message nav2_msgs/srv/ClearCostmapAroundRobot_Request.
 type ClearCostmapAroundRobotRequest struct {
 	ResetDistance float32  `json:"reset_distance"`
-	Plugins       []string `json:"plugins"` // only in Lyrical
+	Plugins       []string `json:"plugins" ros:"plugins,lyrical"`
 }
 
 // NewClearCostmapAroundRobotRequest returns a ClearCostmapAroundRobotRequest with the defaults of its definition.
@@ -101,8 +101,8 @@ func (m *ClearCostmapAroundRobotRequest) DecodeCDR(d *cdr.Decoder) {
 
 // ClearCostmapAroundRobotResponse is the message nav2_msgs/srv/ClearCostmapAroundRobot_Response.
 type ClearCostmapAroundRobotResponse struct {
-	Success  bool           `json:"success"`  // only in Lyrical
-	Response std_msgs.Empty `json:"response"` // only in Humble, Jazzy, Kilted
+	Success  bool           `json:"success" ros:"success,lyrical"`
+	Response std_msgs.Empty `json:"response" ros:"response,humble,jazzy,kilted"`
 }
 
 // NewClearCostmapAroundRobotResponse returns a ClearCostmapAroundRobotResponse with the defaults of its definition.

@@ -56,7 +56,7 @@ func ClearCostmapExceptRegionService() rosidl.Service[ClearCostmapExceptRegionRe
 // ClearCostmapExceptRegionRequest is the message nav2_msgs/srv/ClearCostmapExceptRegion_Request.
 type ClearCostmapExceptRegionRequest struct {
 	ResetDistance float32  `json:"reset_distance"`
-	Plugins       []string `json:"plugins"` // only in Lyrical
+	Plugins       []string `json:"plugins" ros:"plugins,lyrical"`
 }
 
 // NewClearCostmapExceptRegionRequest returns a ClearCostmapExceptRegionRequest with the defaults of its definition.
@@ -101,8 +101,8 @@ func (m *ClearCostmapExceptRegionRequest) DecodeCDR(d *cdr.Decoder) {
 
 // ClearCostmapExceptRegionResponse is the message nav2_msgs/srv/ClearCostmapExceptRegion_Response.
 type ClearCostmapExceptRegionResponse struct {
-	Success  bool           `json:"success"`  // only in Lyrical
-	Response std_msgs.Empty `json:"response"` // only in Humble, Jazzy, Kilted
+	Success  bool           `json:"success" ros:"success,lyrical"`
+	Response std_msgs.Empty `json:"response" ros:"response,humble,jazzy,kilted"`
 }
 
 // NewClearCostmapExceptRegionResponse returns a ClearCostmapExceptRegionResponse with the defaults of its definition.

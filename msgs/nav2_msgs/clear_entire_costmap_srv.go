@@ -55,8 +55,8 @@ func ClearEntireCostmapService() rosidl.Service[ClearEntireCostmapRequest, Clear
 
 // ClearEntireCostmapRequest is the message nav2_msgs/srv/ClearEntireCostmap_Request.
 type ClearEntireCostmapRequest struct {
-	Plugins []string       `json:"plugins"` // only in Lyrical
-	Request std_msgs.Empty `json:"request"` // only in Humble, Jazzy, Kilted
+	Plugins []string       `json:"plugins" ros:"plugins,lyrical"`
+	Request std_msgs.Empty `json:"request" ros:"request,humble,jazzy,kilted"`
 }
 
 // NewClearEntireCostmapRequest returns a ClearEntireCostmapRequest with the defaults of its definition.
@@ -101,8 +101,8 @@ func (m *ClearEntireCostmapRequest) DecodeCDR(d *cdr.Decoder) {
 
 // ClearEntireCostmapResponse is the message nav2_msgs/srv/ClearEntireCostmap_Response.
 type ClearEntireCostmapResponse struct {
-	Success  bool           `json:"success"`  // only in Lyrical
-	Response std_msgs.Empty `json:"response"` // only in Humble, Jazzy, Kilted
+	Success  bool           `json:"success" ros:"success,lyrical"`
+	Response std_msgs.Empty `json:"response" ros:"response,humble,jazzy,kilted"`
 }
 
 // NewClearEntireCostmapResponse returns a ClearEntireCostmapResponse with the defaults of its definition.

@@ -142,8 +142,8 @@ func (m *ComputeAndTrackRouteGoal) DecodeCDR(d *cdr.Decoder) {
 // ComputeAndTrackRouteResult is the message nav2_msgs/action/ComputeAndTrackRoute_Result.
 type ComputeAndTrackRouteResult struct {
 	ExecutionDuration builtin_interfaces.Duration `json:"execution_duration"`
-	ErrorCode         uint16                      `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg          string                      `json:"error_msg"`  // only in Kilted, Lyrical
+	ErrorCode         uint16                      `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg          string                      `json:"error_msg" ros:"error_msg,kilted,lyrical"`
 }
 
 // The constants of ComputeAndTrackRouteResult.

@@ -96,11 +96,11 @@ func ComputePathThroughPosesAction() rosidl.Action[ComputePathThroughPosesGoal, 
 
 // ComputePathThroughPosesGoal is the message nav2_msgs/action/ComputePathThroughPoses_Goal.
 type ComputePathThroughPosesGoal struct {
-	Goals     nav_msgs.Goals              `json:"goals"` // only in Kilted, Lyrical
+	Goals     nav_msgs.Goals              `json:"goals" ros:"goals,kilted,lyrical"`
 	Start     geometry_msgs.PoseStamped   `json:"start"`
 	PlannerID string                      `json:"planner_id"`
 	UseStart  bool                        `json:"use_start"`
-	GoalsList []geometry_msgs.PoseStamped `json:"goals_list"` // only in Humble, Jazzy
+	GoalsList []geometry_msgs.PoseStamped `json:"goals_list" ros:"goals,humble,jazzy"`
 }
 
 // NewComputePathThroughPosesGoal returns a ComputePathThroughPosesGoal with the defaults of its definition.
@@ -162,10 +162,10 @@ func (m *ComputePathThroughPosesGoal) DecodeCDR(d *cdr.Decoder) {
 // ComputePathThroughPosesResult is the message nav2_msgs/action/ComputePathThroughPoses_Result.
 type ComputePathThroughPosesResult struct {
 	Path             nav_msgs.Path               `json:"path"`
-	LastReachedIndex int16                       `json:"last_reached_index"` // only in Lyrical
+	LastReachedIndex int16                       `json:"last_reached_index" ros:"last_reached_index,lyrical"`
 	PlanningTime     builtin_interfaces.Duration `json:"planning_time"`
-	ErrorCode        uint16                      `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg         string                      `json:"error_msg"`  // only in Jazzy, Kilted, Lyrical
+	ErrorCode        uint16                      `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg         string                      `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
 }
 
 // The constants of ComputePathThroughPosesResult.

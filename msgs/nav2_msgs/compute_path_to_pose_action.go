@@ -94,7 +94,7 @@ func ComputePathToPoseAction() rosidl.Action[ComputePathToPoseGoal, ComputePathT
 type ComputePathToPoseGoal struct {
 	Goal      geometry_msgs.PoseStamped   `json:"goal"`
 	Start     geometry_msgs.PoseStamped   `json:"start"`
-	Viapoints []geometry_msgs.PoseStamped `json:"viapoints"` // only in Lyrical
+	Viapoints []geometry_msgs.PoseStamped `json:"viapoints" ros:"viapoints,lyrical"`
 	PlannerID string                      `json:"planner_id"`
 	UseStart  bool                        `json:"use_start"`
 }
@@ -160,8 +160,8 @@ func (m *ComputePathToPoseGoal) DecodeCDR(d *cdr.Decoder) {
 type ComputePathToPoseResult struct {
 	Path         nav_msgs.Path               `json:"path"`
 	PlanningTime builtin_interfaces.Duration `json:"planning_time"`
-	ErrorCode    uint16                      `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg     string                      `json:"error_msg"`  // only in Jazzy, Kilted, Lyrical
+	ErrorCode    uint16                      `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg     string                      `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
 }
 
 // The constants of ComputePathToPoseResult.

@@ -142,8 +142,8 @@ type ComputeRouteResult struct {
 	PlanningTime builtin_interfaces.Duration `json:"planning_time"`
 	Path         nav_msgs.Path               `json:"path"`
 	Route        Route                       `json:"route"`
-	ErrorCode    uint16                      `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg     string                      `json:"error_msg"`  // only in Kilted, Lyrical
+	ErrorCode    uint16                      `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg     string                      `json:"error_msg" ros:"error_msg,kilted,lyrical"`
 }
 
 // The constants of ComputeRouteResult.

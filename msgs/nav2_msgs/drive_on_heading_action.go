@@ -94,7 +94,7 @@ type DriveOnHeadingGoal struct {
 	Target                 geometry_msgs.Point         `json:"target"`
 	Speed                  float32                     `json:"speed"`
 	TimeAllowance          builtin_interfaces.Duration `json:"time_allowance"`
-	DisableCollisionChecks bool                        `json:"disable_collision_checks"` // only in Kilted, Lyrical
+	DisableCollisionChecks bool                        `json:"disable_collision_checks" ros:"disable_collision_checks,kilted,lyrical"`
 }
 
 // NewDriveOnHeadingGoal returns a DriveOnHeadingGoal with the defaults of its definition.
@@ -147,8 +147,8 @@ func (m *DriveOnHeadingGoal) DecodeCDR(d *cdr.Decoder) {
 // DriveOnHeadingResult is the message nav2_msgs/action/DriveOnHeading_Result.
 type DriveOnHeadingResult struct {
 	TotalElapsedTime builtin_interfaces.Duration `json:"total_elapsed_time"`
-	ErrorCode        uint16                      `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg         string                      `json:"error_msg"`  // only in Jazzy, Kilted, Lyrical
+	ErrorCode        uint16                      `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg         string                      `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
 }
 
 // The constants of DriveOnHeadingResult.

@@ -96,8 +96,8 @@ type FollowPathGoal struct {
 	Path              nav_msgs.Path `json:"path"`
 	ControllerID      string        `json:"controller_id"`
 	GoalCheckerID     string        `json:"goal_checker_id"`
-	ProgressCheckerID string        `json:"progress_checker_id"` // only in Jazzy, Kilted, Lyrical
-	PathHandlerID     string        `json:"path_handler_id"`     // only in Lyrical
+	ProgressCheckerID string        `json:"progress_checker_id" ros:"progress_checker_id,jazzy,kilted,lyrical"`
+	PathHandlerID     string        `json:"path_handler_id" ros:"path_handler_id,lyrical"`
 }
 
 // NewFollowPathGoal returns a FollowPathGoal with the defaults of its definition.
@@ -163,8 +163,8 @@ func (m *FollowPathGoal) DecodeCDR(d *cdr.Decoder) {
 // FollowPathResult is the message nav2_msgs/action/FollowPath_Result.
 type FollowPathResult struct {
 	Result    std_msgs.Empty `json:"result"`
-	ErrorCode uint16         `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg  string         `json:"error_msg"`  // only in Jazzy, Kilted, Lyrical
+	ErrorCode uint16         `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg  string         `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
 }
 
 // The constants of FollowPathResult.
@@ -224,9 +224,9 @@ func (m *FollowPathResult) DecodeCDR(d *cdr.Decoder) {
 
 // FollowPathFeedback is the message nav2_msgs/action/FollowPath_Feedback.
 type FollowPathFeedback struct {
-	TrackingFeedback TrackingFeedback `json:"tracking_feedback"` // only in Lyrical
-	DistanceToGoal   float32          `json:"distance_to_goal"`  // only in Humble, Jazzy, Kilted
-	Speed            float32          `json:"speed"`             // only in Humble, Jazzy, Kilted
+	TrackingFeedback TrackingFeedback `json:"tracking_feedback" ros:"tracking_feedback,lyrical"`
+	DistanceToGoal   float32          `json:"distance_to_goal" ros:"distance_to_goal,humble,jazzy,kilted"`
+	Speed            float32          `json:"speed" ros:"speed,humble,jazzy,kilted"`
 }
 
 // NewFollowPathFeedback returns a FollowPathFeedback with the defaults of its definition.

@@ -92,8 +92,8 @@ func FollowWaypointsAction() rosidl.Action[FollowWaypointsGoal, FollowWaypointsF
 
 // FollowWaypointsGoal is the message nav2_msgs/action/FollowWaypoints_Goal.
 type FollowWaypointsGoal struct {
-	NumberOfLoops uint32                      `json:"number_of_loops"` // only in Jazzy, Kilted, Lyrical
-	GoalIndex     uint32                      `json:"goal_index"`      // only in Jazzy, Kilted, Lyrical
+	NumberOfLoops uint32                      `json:"number_of_loops" ros:"number_of_loops,jazzy,kilted,lyrical"`
+	GoalIndex     uint32                      `json:"goal_index" ros:"goal_index,jazzy,kilted,lyrical"`
 	Poses         []geometry_msgs.PoseStamped `json:"poses"`
 }
 
@@ -150,11 +150,11 @@ func (m *FollowWaypointsGoal) DecodeCDR(d *cdr.Decoder) {
 
 // FollowWaypointsResult is the message nav2_msgs/action/FollowWaypoints_Result.
 type FollowWaypointsResult struct {
-	MissedWaypoints        []WaypointStatus `json:"missed_waypoints"`          // only in Kilted, Lyrical
-	ErrorCode              uint16           `json:"error_code"`                // only in Jazzy, Kilted, Lyrical
-	ErrorMsg               string           `json:"error_msg"`                 // only in Jazzy, Kilted, Lyrical
-	MissedWaypointsList    []MissedWaypoint `json:"missed_waypoints_list"`     // only in Jazzy
-	MissedWaypointsListOld []int32          `json:"missed_waypoints_list_old"` // only in Humble
+	MissedWaypoints        []WaypointStatus `json:"missed_waypoints" ros:"missed_waypoints,kilted,lyrical"`
+	ErrorCode              uint16           `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg               string           `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
+	MissedWaypointsList    []MissedWaypoint `json:"missed_waypoints_list" ros:"missed_waypoints,jazzy"`
+	MissedWaypointsListOld []int32          `json:"missed_waypoints_list_old" ros:"missed_waypoints,humble"`
 }
 
 // The constants of FollowWaypointsResult.

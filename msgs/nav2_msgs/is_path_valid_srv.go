@@ -58,12 +58,12 @@ func IsPathValidService() rosidl.Service[IsPathValidRequest, IsPathValidResponse
 // IsPathValidRequest is the message nav2_msgs/srv/IsPathValid_Request.
 type IsPathValidRequest struct {
 	Path                      nav_msgs.Path `json:"path"`
-	MaxCost                   uint8         `json:"max_cost"`                     // only in Kilted, Lyrical
-	ConsiderUnknownAsObstacle bool          `json:"consider_unknown_as_obstacle"` // only in Kilted, Lyrical
-	LayerName                 string        `json:"layer_name"`                   // only in Lyrical
-	Footprint                 string        `json:"footprint"`                    // only in Lyrical
-	StopAtFirstCollision      bool          `json:"stop_at_first_collision"`      // only in Lyrical
-	MaxLookaheadDistance      float64       `json:"max_lookahead_distance"`       // only in Lyrical
+	MaxCost                   uint8         `json:"max_cost" ros:"max_cost,kilted,lyrical"`
+	ConsiderUnknownAsObstacle bool          `json:"consider_unknown_as_obstacle" ros:"consider_unknown_as_obstacle,kilted,lyrical"`
+	LayerName                 string        `json:"layer_name" ros:"layer_name,lyrical"`
+	Footprint                 string        `json:"footprint" ros:"footprint,lyrical"`
+	StopAtFirstCollision      bool          `json:"stop_at_first_collision" ros:"stop_at_first_collision,lyrical"`
+	MaxLookaheadDistance      float64       `json:"max_lookahead_distance" ros:"max_lookahead_distance,lyrical"`
 }
 
 // NewIsPathValidRequest returns a IsPathValidRequest with the defaults of its definition.
@@ -141,7 +141,7 @@ func (m *IsPathValidRequest) DecodeCDR(d *cdr.Decoder) {
 
 // IsPathValidResponse is the message nav2_msgs/srv/IsPathValid_Response.
 type IsPathValidResponse struct {
-	Success            bool    `json:"success"` // only in Lyrical
+	Success            bool    `json:"success" ros:"success,lyrical"`
 	IsValid            bool    `json:"is_valid"`
 	InvalidPoseIndices []int32 `json:"invalid_pose_indices"`
 }

@@ -101,9 +101,9 @@ func NavigateThroughPosesAction() rosidl.Action[NavigateThroughPosesGoal, Naviga
 
 // NavigateThroughPosesGoal is the message nav2_msgs/action/NavigateThroughPoses_Goal.
 type NavigateThroughPosesGoal struct {
-	Poses        nav_msgs.Goals              `json:"poses"` // only in Kilted, Lyrical
+	Poses        nav_msgs.Goals              `json:"poses" ros:"poses,kilted,lyrical"`
 	BehaviorTree string                      `json:"behavior_tree"`
-	PosesList    []geometry_msgs.PoseStamped `json:"poses_list"` // only in Humble, Jazzy
+	PosesList    []geometry_msgs.PoseStamped `json:"poses_list" ros:"poses,humble,jazzy"`
 }
 
 // NewNavigateThroughPosesGoal returns a NavigateThroughPosesGoal with the defaults of its definition.
@@ -153,10 +153,10 @@ func (m *NavigateThroughPosesGoal) DecodeCDR(d *cdr.Decoder) {
 
 // NavigateThroughPosesResult is the message nav2_msgs/action/NavigateThroughPoses_Result.
 type NavigateThroughPosesResult struct {
-	ErrorCode        uint16           `json:"error_code"`        // only in Jazzy, Kilted, Lyrical
-	ErrorMsg         string           `json:"error_msg"`         // only in Jazzy, Kilted, Lyrical
-	WaypointStatuses []WaypointStatus `json:"waypoint_statuses"` // only in Kilted, Lyrical
-	Result           std_msgs.Empty   `json:"result"`            // only in Humble
+	ErrorCode        uint16           `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg         string           `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
+	WaypointStatuses []WaypointStatus `json:"waypoint_statuses" ros:"waypoint_statuses,kilted,lyrical"`
+	Result           std_msgs.Empty   `json:"result" ros:"result,humble"`
 }
 
 // The constants of NavigateThroughPosesResult.
@@ -233,10 +233,10 @@ type NavigateThroughPosesFeedback struct {
 	EstimatedTimeRemaining builtin_interfaces.Duration `json:"estimated_time_remaining"`
 	NumberOfRecoveries     int16                       `json:"number_of_recoveries"`
 	DistanceRemaining      float32                     `json:"distance_remaining"`
-	PositionTrackingError  float32                     `json:"position_tracking_error"` // only in Lyrical
-	HeadingTrackingError   float32                     `json:"heading_tracking_error"`  // only in Lyrical
+	PositionTrackingError  float32                     `json:"position_tracking_error" ros:"position_tracking_error,lyrical"`
+	HeadingTrackingError   float32                     `json:"heading_tracking_error" ros:"heading_tracking_error,lyrical"`
 	NumberOfPosesRemaining int16                       `json:"number_of_poses_remaining"`
-	WaypointStatuses       []WaypointStatus            `json:"waypoint_statuses"` // only in Kilted, Lyrical
+	WaypointStatuses       []WaypointStatus            `json:"waypoint_statuses" ros:"waypoint_statuses,kilted,lyrical"`
 }
 
 // NewNavigateThroughPosesFeedback returns a NavigateThroughPosesFeedback with the defaults of its definition.

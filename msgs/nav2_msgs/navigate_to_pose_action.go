@@ -121,9 +121,9 @@ func (m *NavigateToPoseGoal) DecodeCDR(d *cdr.Decoder) {
 
 // NavigateToPoseResult is the message nav2_msgs/action/NavigateToPose_Result.
 type NavigateToPoseResult struct {
-	ErrorCode uint16         `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg  string         `json:"error_msg"`  // only in Jazzy, Kilted, Lyrical
-	Result    std_msgs.Empty `json:"result"`     // only in Humble
+	ErrorCode uint16         `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg  string         `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
+	Result    std_msgs.Empty `json:"result" ros:"result,humble"`
 }
 
 // The constants of NavigateToPoseResult.
@@ -182,8 +182,8 @@ type NavigateToPoseFeedback struct {
 	EstimatedTimeRemaining builtin_interfaces.Duration `json:"estimated_time_remaining"`
 	NumberOfRecoveries     int16                       `json:"number_of_recoveries"`
 	DistanceRemaining      float32                     `json:"distance_remaining"`
-	PositionTrackingError  float32                     `json:"position_tracking_error"` // only in Lyrical
-	HeadingTrackingError   float32                     `json:"heading_tracking_error"`  // only in Lyrical
+	PositionTrackingError  float32                     `json:"position_tracking_error" ros:"position_tracking_error,lyrical"`
+	HeadingTrackingError   float32                     `json:"heading_tracking_error" ros:"heading_tracking_error,lyrical"`
 }
 
 // NewNavigateToPoseFeedback returns a NavigateToPoseFeedback with the defaults of its definition.

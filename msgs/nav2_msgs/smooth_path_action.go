@@ -129,8 +129,8 @@ type SmoothPathResult struct {
 	Path              nav_msgs.Path               `json:"path"`
 	SmoothingDuration builtin_interfaces.Duration `json:"smoothing_duration"`
 	WasCompleted      bool                        `json:"was_completed"`
-	ErrorCode         uint16                      `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg          string                      `json:"error_msg"`  // only in Jazzy, Kilted, Lyrical
+	ErrorCode         uint16                      `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg          string                      `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
 }
 
 // The constants of SmoothPathResult.

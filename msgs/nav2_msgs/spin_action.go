@@ -92,7 +92,7 @@ func SpinAction() rosidl.Action[SpinGoal, SpinFeedback, SpinResult] {
 type SpinGoal struct {
 	TargetYaw              float32                     `json:"target_yaw"`
 	TimeAllowance          builtin_interfaces.Duration `json:"time_allowance"`
-	DisableCollisionChecks bool                        `json:"disable_collision_checks"` // only in Kilted, Lyrical
+	DisableCollisionChecks bool                        `json:"disable_collision_checks" ros:"disable_collision_checks,kilted,lyrical"`
 }
 
 // NewSpinGoal returns a SpinGoal with the defaults of its definition.
@@ -139,8 +139,8 @@ func (m *SpinGoal) DecodeCDR(d *cdr.Decoder) {
 // SpinResult is the message nav2_msgs/action/Spin_Result.
 type SpinResult struct {
 	TotalElapsedTime builtin_interfaces.Duration `json:"total_elapsed_time"`
-	ErrorCode        uint16                      `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg         string                      `json:"error_msg"`  // only in Jazzy, Kilted, Lyrical
+	ErrorCode        uint16                      `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg         string                      `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
 }
 
 // The constants of SpinResult.

@@ -113,8 +113,8 @@ func (m *WaitGoal) DecodeCDR(d *cdr.Decoder) {
 // WaitResult is the message nav2_msgs/action/Wait_Result.
 type WaitResult struct {
 	TotalElapsedTime builtin_interfaces.Duration `json:"total_elapsed_time"`
-	ErrorCode        uint16                      `json:"error_code"` // only in Jazzy, Kilted, Lyrical
-	ErrorMsg         string                      `json:"error_msg"`  // only in Jazzy, Kilted, Lyrical
+	ErrorCode        uint16                      `json:"error_code" ros:"error_code,jazzy,kilted,lyrical"`
+	ErrorMsg         string                      `json:"error_msg" ros:"error_msg,jazzy,kilted,lyrical"`
 }
 
 // The constants of WaitResult.

@@ -35,7 +35,7 @@ type Range struct {
 	MinRange      float32         `json:"min_range"`
 	MaxRange      float32         `json:"max_range"`
 	Range         float32         `json:"range"`
-	Variance      float32         `json:"variance"` // only in Jazzy, Kilted, Lyrical
+	Variance      float32         `json:"variance" ros:"variance,jazzy,kilted,lyrical"`
 }
 
 // The constants of Range.

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"time"
 
@@ -98,11 +99,11 @@ func moved(from, to *Pose) bool {
 }
 
 // goalSent takes the Target from a goal that names a place, under one of the names that Nav2's actions have for it.
-func (t *tracker) goalSent(id string, request any) {
+func (t *tracker) goalSent(id string, request iter.Seq2[string, any]) {
 	if t.world == nil {
 		return
 	}
-	for name, value := range fieldsOf(request) {
+	for name, value := range request {
 		var poses []geometry_msgs.PoseStamped
 		switch v := value.(type) {
 		case geometry_msgs.PoseStamped:

@@ -15,6 +15,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 )
 
@@ -79,7 +80,8 @@ func summarizePoses(poses []geometry_msgs.PoseStamped) string {
 }
 
 // fieldsOf yields each field of the message that pointer points to, by its ROS name.
-func fieldsOf(pointer any) iter.Seq2[string, any] {
+// A generated struct also has the fields of other distributions, which never cross the wire and are left out.
+func fieldsOf(pointer any, in distro.Distro) iter.Seq2[string, any] {
 	message := reflect.Indirect(reflect.ValueOf(pointer))
 	if declared, ok := pointer.(*dynamic.Value); ok {
 		message = declared.Reflect()
@@ -90,6 +92,12 @@ func fieldsOf(pointer any) iter.Seq2[string, any] {
 		}
 		for field, value := range message.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if partial, tagged := field.Tag.Lookup("ros"); tagged {
+				nameAndDistros := strings.Split(partial, ",")
+				if name = nameAndDistros[0]; !slices.Contains(nameAndDistros[1:], in.String()) {
+					continue
+				}
+			}
 			if field.IsExported() && !yield(cmp.Or(name, field.Name), value.Interface()) {
 				return
 			}
@@ -97,10 +105,12 @@ func fieldsOf(pointer any) iter.Seq2[string, any] {
 	}
 }
 
-func summarizeFields(pointer any) map[string]string {
+func summarizeFields(message iter.Seq2[string, any]) map[string]string {
 	fields := map[string]string{}
-	for name, value := range fieldsOf(pointer) {
-		fields[name] = summarize(value)
+	for name, value := range message {
+		if _, empty := value.(std_msgs.Empty); !empty {
+			fields[name] = summarize(value)
+		}
 	}
 	return fields
 }

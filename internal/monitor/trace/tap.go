@@ -201,7 +201,7 @@ func (t *Tap) sent(message ros.Traffic) {
 	if t.journal == nil {
 		return
 	}
-	traffic := Traffic{Kind: string(message.Kind), Name: message.Name, Fields: summarizeFields(message.Message)}
+	traffic := Traffic{Kind: string(message.Kind), Name: message.Name, Fields: summarizeFields(fieldsOf(message.Message, t.config.Env.Distro()))}
 	if t.ended {
 		t.append(Event{Traffic: []Traffic{traffic}})
 	} else {
@@ -218,9 +218,10 @@ func (t *Tap) goalAdvanced(event rosaction.GoalEvent) {
 	}
 	switch i := slices.IndexFunc(t.live, func(g Goal) bool { return g.ID == goal.ID }); {
 	case event.Stage == rosaction.GoalSent:
-		goal.Request = summarizeFields(event.Goal)
+		request := fieldsOf(event.Goal, t.config.Env.Distro())
+		goal.Request = summarizeFields(request)
 		t.live = append(t.live, goal)
-		t.tracker.goalSent(goal.ID, event.Goal)
+		t.tracker.goalSent(goal.ID, request)
 	case i < 0:
 	case goal.Final:
 		t.live = slices.Delete(t.live, i, i+1)

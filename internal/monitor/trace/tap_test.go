@@ -62,7 +62,7 @@ func TestAJournalStaysOpenUntilTheRobotHasStopped(t *testing.T) {
 	state, closed = r.state(0)
 	assert.Equal(t, Goal{
 		ID: state.Goals()[0].ID, Stage: "canceled", Final: true, Server: "/spin", Node: 1,
-		Request: map[string]string{"target_yaw": "2", "time_allowance": "10s", "disable_collision_checks": "false"},
+		Request: map[string]string{"target_yaw": "2", "time_allowance": "10s"},
 	}, state.Goals()[0])
 	assert.True(t, closed)
 }
