@@ -18,6 +18,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/monitor/record"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
 
@@ -116,6 +117,34 @@ func pointsOutTheCause(t *testing.T, p *page) {
 	p.shows("node", "Sumfaulted")
 	p.shows("node", "there is no variable b")
 	p.find("tree", "FAILURE")
+}
+
+func tellsSubtreesApart(t *testing.T, p *page) {
+	var shelves strings.Builder
+	for i := range 20 {
+		fmt.Fprintf(&shelves, `<SubTree ID="Shelf" name="Shelf%d" shelf="%[1]d"/>`, i)
+	}
+	p.Start(p.Load(`<root main_tree_to_execute="Main">
+		<BehaviorTree ID="Main"><SubTree ID="Aisle"/></BehaviorTree>
+		<BehaviorTree ID="Aisle"><Sequence>` + shelves.String() + `</Sequence></BehaviorTree>
+		<BehaviorTree ID="Shelf"><Sequence>
+			<ForceSuccess><Fail why="jammed" _skipIf="shelf != 1"/></ForceSuccess><Sleep msec="20"/><ScriptCondition name="Fits" code="shelf != 19"/>
+		</Sequence></BehaviorTree>
+	</root>`))
+	p.shows("outcome", "with shelf = 19in Aisle › Shelf19")
+	p.shows("node", "in Aisle › Shelf19")
+	p.enter("filter", "aisle › shelf7")
+	p.await(`document.getElementById("blackboard").textContent === "Aisle › Shelf7shelf7"`)
+	lanes := p.find("timeline", "FAILURE")
+	assert.Greater(t, lanes.Bottom-lanes.Top, 50.0, "the action that failed early has the first lane, and the deciding node the last")
+}
+
+func listsCalls(t *testing.T, p *page) {
+	require.NoError(t, ros.Answer(p.Peer, nav2_msgs.ClearEntireCostmapService(), "clear",
+		func(*nav2_msgs.ClearEntireCostmapRequest) (_ nav2_msgs.ClearEntireCostmapResponse) { return }))
+	p.Start(p.Load(`<Repeat num_cycles="2"><ClearEntireCostmap service_name="clear"/></Repeat>`))
+	p.shows("verdict", "succeeded")
+	assert.Equal(t, "/clearcalled 2×", p.text("traffic"))
 }
 
 func findsAndSteps(t *testing.T, p *page) {

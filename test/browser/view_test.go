@@ -33,6 +33,8 @@ func TestView(t *testing.T) {
 		"doubts an unseen end":      doubtsAnUnseenEnd,
 		"marks a gap":               marksAGap,
 		"points out the cause":      pointsOutTheCause,
+		"tells subtrees apart":      tellsSubtreesApart,
+		"lists calls":               listsCalls,
 		"finds and steps":           findsAndSteps,
 		"opens version 1":           opensVersion1,
 		"fits a phone":              fitsAPhone,
@@ -112,7 +114,8 @@ func followsTreesAndReconnects(t *testing.T, p *page) {
 
 	p.Cancel()
 	require.NoError(t, p.view.Close())
-	p.shows("link", "Ended")
+	p.shows("link", "Process ended")
+	p.shows("play", "Play")
 	p.shows("verdict", "canceled")
 	assert.Equal(t, "1", evaluate[string](p, `getComputedStyle(document.getElementById("tree")).opacity`))
 	address, err := url.Parse(p.view.URL())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/internal/monitor/trace"
@@ -160,7 +161,28 @@ func (a *account) halted(uid, times int) {
 
 func (a *account) node(uid int) trace.Node { return a.run.Tree.Nodes[uid-1] }
 
+// describe is definition, and names the subtrees around a node if the tree has that line more than once.
 func (a *account) describe(uid int) string {
+	n, text := a.node(uid), a.definition(uid)
+	if !slices.ContainsFunc(a.run.Tree.Nodes, func(o trace.Node) bool {
+		return o.UID != uid && o.File == n.File && o.Line == n.Line && o.Name == n.Name
+	}) {
+		return text
+	}
+	var calls []string
+	for above := n.Parent; above != 0; above = a.node(above).Parent {
+		if call := a.node(above); call.Kind == "SubTree" {
+			calls = append(calls, call.Name)
+		}
+	}
+	if slices.Reverse(calls); len(calls) > 0 {
+		text += " in " + strings.Join(calls, "/")
+	}
+	return text
+}
+
+// definition names a node by its place in its file.
+func (a *account) definition(uid int) string {
 	n := a.node(uid)
 	if n.Name == n.Type {
 		return fmt.Sprintf("%s (%s:%d)", n.Type, n.File, n.Line)

@@ -145,7 +145,11 @@ func (x *explanation) otherFailures() {
 	}
 	slices.SortStableFunc(failed, func(a, b trace.NodeState) int { return b.Failures - a.Failures })
 	for _, state := range failed[:min(len(failed), maxListed)] {
-		line := fmt.Sprintf("%s failed %d×%s", x.describe(state.Node), state.Failures, x.whenItFailed(state))
+		verb := "failed"
+		if x.node(state.Node).Kind == "Condition" {
+			verb = "was false"
+		}
+		line := fmt.Sprintf("%s %s %d×%s", x.describe(state.Node), verb, state.Failures, x.whenItFailed(state))
 		if state.Reason != "" && end.Node != state.Node {
 			line += ": " + state.Reason
 		}

@@ -59,11 +59,16 @@ func TestExplainOtherEndings(t *testing.T) {
 		},
 		"a false condition": {
 			`<Sequence><Script code="charge := 0.1; need := 0.3"/><Fallback><ScriptCondition code="charge > need"/><Inverter><Script code="charge := 1"/></Inverter></Fallback></Sequence>`,
-			func(*flight) {}, `Along the way, ScriptCondition .* failed 1×, at 0.0 s\n  with charge = 0.1, need = 0.3$`,
+			func(*flight) {}, `Along the way, ScriptCondition .* was false 1×, at 0.0 s\n  with charge = 0.1, need = 0.3$`,
 		},
 		"the deciding condition": {
 			`<Sequence><Script code="charge := 0.1"/><ScriptCondition code="charge > 0.3"/></Sequence>`,
 			func(*flight) {}, `Decided by ScriptCondition .*\n  with charge = 0.1$`,
+		},
+		"a subtree that is called twice": {
+			`<root main_tree_to_execute="Main"><BehaviorTree ID="Lift"><ScriptCondition code="load == 1"/></BehaviorTree>
+			<BehaviorTree ID="Main"><Sequence><SubTree ID="Lift" load="1"/><SubTree ID="Lift" name="Second" load="2"/></Sequence></BehaviorTree></root>`,
+			func(*flight) {}, `Decided by ScriptCondition \(tree.xml:1\) in Second: `,
 		},
 		"text stays text": {`<Fail why="a&#10;b&#155;"/>`, func(*flight) {}, `: a\\nb\\u009b$`},
 	} {

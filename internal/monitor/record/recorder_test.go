@@ -50,7 +50,7 @@ func (f *flight) land() []string {
 	return filesIn(f.t, f.dir)
 }
 
-func filesIn(t *testing.T, dir string) []string {
+func filesIn(t testing.TB, dir string) []string {
 	files, err := filepath.Glob(filepath.Join(dir, "*"))
 	require.NoError(t, err)
 	return files
@@ -64,7 +64,7 @@ func mustRead(t *testing.T, path string) *Recording {
 
 func eventsOf(r *Recording) []trace.Event { return slices.Collect(r.Events()) }
 
-func explain(t *testing.T, path string) string {
+func explain(t testing.TB, path string) string {
 	lines, err := Explain(path)
 	require.NoError(t, err)
 	return strings.Join(lines, "\n")
@@ -78,7 +78,7 @@ func stateOf(r *Recording) *trace.State {
 	return state
 }
 
-func sizeOf(t *testing.T, paths ...string) (size int64) {
+func sizeOf(t testing.TB, paths ...string) (size int64) {
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		require.NoError(t, err)

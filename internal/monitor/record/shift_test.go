@@ -20,7 +20,7 @@ import (
 )
 
 func TestAnIdleMissionFitsAShift(t *testing.T) {
-	const lasts, shift = 5 * time.Minute, 8 * time.Hour
+	const lasts = 5 * time.Minute
 	for waiting, share := range map[string]int64{
 		`<Sleep msec="100000000"/>`: 16,
 		`<KeepRunningUntilFailure><Sequence><Inverter><Fail why="no job"/></Inverter><Sleep msec="100"/></Sequence></KeepRunningUntilFailure>`: 2,

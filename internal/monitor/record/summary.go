@@ -97,7 +97,7 @@ func (s *summary) add(path string) error {
 	}
 	s.verdicts[end.Verdict]++
 	blame := func(uid int, reason string) string {
-		return a.describe(uid) + ": " + cmp.Or(reason, "it returned FAILURE")
+		return a.definition(uid) + ": " + cmp.Or(reason, "it returned FAILURE")
 	}
 	switch {
 	case end.Node != 0:

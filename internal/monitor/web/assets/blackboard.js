@@ -14,22 +14,19 @@ export function blackboardPanel(run, { filter, around, all }) {
   const wanted = filter.trim().toLowerCase();
   const inScope = around ? scopeAround(run, around) : () => true;
   const writes = [...run.state.entries.values()]
-    .filter((write) => inScope(write) && `${write.key}\n${write.value ?? ""}\n${run.node(write.scope)?.name ?? ""}`.toLowerCase().includes(wanted))
+    .filter((write) => inScope(write) && (!wanted || `${write.key}\n${write.value ?? ""}\n${nameOf(run, write.scope)}`.toLowerCase().includes(wanted)))
     .sort((a, b) => (a.scope ?? 0) - (b.scope ?? 0) || (a.key < b.key ? -1 : 1));
   if (writes.length === 0) return { parts: [hint(run.state.entries.size === 0 ? "Empty." : "No entry matches.")], more: 0 };
   const shown = all ? writes : writes.slice(0, MAX_ENTRIES);
   const parts = [...Map.groupBy(shown, (write) => write.scope)].flatMap(([scope, entries]) => [
-    scope && element("h4", "", run.node(scope)?.name),
+    scope && element("h4", "", nameOf(run, scope)),
     element("dl", "", ...entries.flatMap(({ key, type, value }) => [titled(element("dt", "", key), type), element("dd", "", value)])),
   ]);
   return { parts, more: writes.length - shown.length };
 }
 
-const treeOf = (run, node) => {
-  let call = run.node(node.parent);
-  while (call && call.kind !== "SubTree") call = run.node(call.parent);
-  return call?.uid ?? 0;
-};
+const treeOf = (run, node) => run.callsAbove(node.uid).at(-1)?.uid ?? 0;
+const nameOf = (run, scope) => (run.node(scope) ? [run.placeOf(scope), run.node(scope).name].filter(Boolean).join(" › ") : "");
 
 // A scope is the blackboard of the subtree that a node is in or calls, and the entries of others that its nodes reach by remapping.
 function scopeAround(run, uid) {

@@ -51,13 +51,14 @@ export class Lanes {
   }
 
   #lane(uid) {
-    if (!this.byUID.has(uid)) this.byUID.set(uid, { spans: [], lasted: false, failures: 0 });
+    if (!this.byUID.has(uid)) this.byUID.set(uid, { spans: [], lasted: false, failures: 0, failedAt: 0 });
     return this.byUID.get(uid);
   }
 }
 
 function track(lane, status, time, continuous) {
   const last = lane.spans.at(-1);
+  if (status === "FAILURE") lane.failedAt = time;
   if (last && last.to === undefined) {
     Object.assign(last, { to: time, status });
     lane.lasted ||= time > last.from;

@@ -46,7 +46,11 @@ export class Layout {
     this.#place();
   }
 
+  /** Unfolds the way to a node. The branches beside it that were out of sight come folded. */
   reveal(node) {
+    for (let step = node; step.hidden; step = step.parent) {
+      for (const sibling of step.parent.children) sibling.folded = sibling.children.length > 0;
+    }
     for (let above = node.parent; above; above = above.parent) above.folded = false;
     this.#place();
   }

@@ -81,7 +81,7 @@ function advancePlayback() {
 
 function writePanels() {
   panelTimer = 0;
-  const linkText = link === "Live" && run?.replay ? "Replay" : link;
+  const linkText = link === "Ended" ? "Process ended" : link === "Live" && run?.replay ? "Replay" : link;
   Object.assign($("link"), { className: LINK_TONES[linkText] ?? "IDLE", textContent: linkText });
   run?.seek(shownTime());
   const [x, y, yaw] = shownScene().robot ?? [];
@@ -91,7 +91,7 @@ function writePanels() {
   writeHeader();
   writeDetails();
   $("clock").value = clockTime(shownTime(), 2);
-  $("play").textContent = isMoving() ? "Pause" : run.replay ? "Play" : link === "Ended" ? "Latest" : "Go live";
+  $("play").textContent = isMoving() ? "Pause" : isPast() ? "Play" : "Go live";
   $("gaps").hidden = run.lanes.gaps.length === 0;
   if (small.matches) outline.write(run);
   if (small.matches && mustReveal) outline.reveal();
@@ -142,16 +142,17 @@ function pause(time) {
 }
 
 const step = (direction) => pause(run.step(shownTime(), direction));
-const isMoving = () => (run.replay ? playback !== null : pausedAt === null);
+const isPast = () => run.replay || link === "Ended"; // there is nothing to follow, so a run can only be played
+const isMoving = () => (isPast() ? playback !== null : pausedAt === null);
 
 function togglePlay() {
   if (isMoving()) {
     pause(shownTime());
-  } else if (run.replay) {
+  } else if (isPast()) {
     playback = { began: performance.now(), from: shownTime() < run.duration ? shownTime() : run.start };
     redraw();
   } else {
-    pausedAt = null;
+    pause(null);
     show(history.current);
   }
 }

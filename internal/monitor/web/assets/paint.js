@@ -36,7 +36,7 @@ export function paintTree(g, layout, run, { theme, view, selected }) {
   g.font = labelFont(theme);
   g.lineCap = g.lineJoin = "round";
   for (const node of layout.visible) {
-    if (inView(node.y, node.y)) (detailed ? paintNode : paintBlock)(g, node, appearanceOf(node, run), theme);
+    if (inView(node.y, node.y)) (detailed ? paintNode : paintBlock)(g, node, appearanceOf(node, run), theme, view.scale);
   }
   if (selected && !selected.hidden) {
     g.strokeStyle = theme.accent;
@@ -70,11 +70,17 @@ function paintEdges(g, nodes, colour, width, rounded) {
   g.stroke();
 }
 
-function paintBlock(g, node, { tone, active, cause, failures }, theme) {
+// A node that has failed gets a dot, which stays the same size however far away the tree is.
+function paintBlock(g, node, { tone, active, cause, failures }, theme, scale) {
   g.fillStyle = theme[failures > 0 && !active ? "FAILURE" : tone];
   g.globalAlpha = active || cause ? 1 : 0.5;
   g.fillRect(node.x, node.y - NODE_HEIGHT / 2, node.width, NODE_HEIGHT);
   g.globalAlpha = 1;
+  if (failures === 0 && !cause) return;
+  g.fillStyle = theme.FAILURE;
+  g.beginPath();
+  g.arc(node.x + node.width + 10 / scale, node.y, 4 / scale, 0, 2 * Math.PI);
+  g.fill();
 }
 
 // An idle node keeps a trace of its last result, which is otherwise gone within the tick.

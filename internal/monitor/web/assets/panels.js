@@ -1,10 +1,10 @@
 // The parts of the page that are text. Users' text only ever goes into text nodes.
 
 import { isAlarming } from "./appearance.js";
-import { entryID } from "./state.js";
+import { channelOf, entryID } from "./state.js";
 
-const MAX_ENDED_GOALS = 3;
-const MAX_CHANNELS = 6;
+// No tree has this many servers or topics, but a file may claim to.
+const MAX_ROWS = 100;
 const ARROWS = { input: "→ ", output: "← ", inout: "↔ " };
 const TROUBLES = ["failed", "faulted", "aborted", "rejected", "refused", "lost", "cut short"];
 const TONES = { succeeded: "SUCCESS", running: "RUNNING", ...Object.fromEntries(TROUBLES.map((trouble) => [trouble, "FAILURE"])) };
@@ -43,8 +43,15 @@ export function outcomePanel(run) {
   if (run.cutShort) return [element("span", "", "The end of this goal was not seen. This is the last that is known of it.")];
   const { node, reason, values } = run.state.end ?? {};
   if (!node && !reason) return [];
-  return [node && element("strong", "", `${run.node(node).name}: `), element("span", "", reason ?? "returned FAILURE"), values && hint(`with ${values}`)];
+  return [
+    node && element("strong", "", `${run.node(node).name}: `),
+    element("span", "", reason ?? "returned FAILURE"),
+    values && hint(`with ${values}`),
+    node && placeHint(run, node),
+  ];
 }
+
+const placeHint = (run, uid) => run.placeOf(uid) && hint(`in ${run.placeOf(uid)}`);
 
 export function nodePanel(run, uid) {
   const node = run.node(uid);
@@ -58,9 +65,10 @@ export function nodePanel(run, uid) {
   const seen = end?.values ?? values;
   const rows = [...(node.ports ?? []), ...(node.variables ?? [])].flatMap((port) => portRow(port, run.state));
   return [
-    element("div", "row", element("h3", "", node.name), faulted ? badge("FAILURE", "faulted") : statusBadge(state, run.cutShort)),
+    element("div", "row", element("h3", "", node.name), faulted ? badge("FAILURE", "faulted") : statusBadge(state, run.cutShort, tone)),
     node.type !== node.name && hint(node.type),
     titled(hint(`${node.file.split("/").at(-1)}:${node.line}`), node.file),
+    placeHint(run, uid),
     faulted && element("p", "reason FAILURE", `Faulted: ${end.reason}`),
     failures > 0 && element("p", `reason ${tone}`, `${failed} ${failures}×${reason ? `: ${reason}` : ""}`),
     seen && hint(`${node.kind === "Condition" && !end ? "It last turned" : "It failed"} with ${seen}`),
@@ -68,9 +76,9 @@ export function nodePanel(run, uid) {
   ];
 }
 
-function statusBadge({ status, last }, cutShort) {
+function statusBadge({ status, last }, cutShort, failureTone) {
   if (status !== "IDLE") return cutShort ? badge("IDLE", `last seen ${status}`) : badge(status, status);
-  return badge(status, last ? `Idle · ${last === "RUNNING" ? "halted" : last}` : status);
+  return badge(last === "FAILURE" ? failureTone : status, last ? `Idle · ${last === "RUNNING" ? "halted" : last}` : status);
 }
 
 // A literal that is given to a subtree has an entry too, which the subtree may have changed.
@@ -83,23 +91,36 @@ function portRow({ name, direction, text, entry }, state) {
 export function goalsPanel(run) {
   const newestFirst = [...run.state.goals.values()].reverse();
   // Nav2 aborts a goal that a newer one replaces, which is no news.
-  const latestOfServer = newestFirst.filter((goal) => goal.final && newestFirst.find((other) => other.server === goal.server) === goal);
-  const shown = [...newestFirst.filter((goal) => !goal.final), ...latestOfServer.slice(0, MAX_ENDED_GOALS)];
-  return shown.length > 0 ? shown.map((goal) => goalRow(goal, run.cutShort)) : [hint("None yet.")];
+  const latestOfServer = [...Map.groupBy(newestFirst, (goal) => goal.server).values()].map(([latest]) => latest);
+  const shown = [...newestFirst.filter((goal) => !goal.final), ...latestOfServer.filter((goal) => goal.final)];
+  return shown.length > 0 ? rowsOf(shown, (goal) => goalRow(goal, run.cutShort)) : [hint("None yet.")];
 }
+
+const rowsOf = (items, row) => [...items.slice(0, MAX_ROWS).map(row), items.length > MAX_ROWS && hint(`and ${items.length - MAX_ROWS} more`)];
+
+// A long name breaks after a slash.
+const endpoint = (name = "") => element("span", "", ...name.split(/(?<=.\/)/).flatMap((part) => [part, element("wbr")]));
 
 function goalRow({ server, stage, final, request }, cutShort) {
   const tone = final ? toneOf(stage) : cutShort ? "IDLE" : "RUNNING";
-  return element("div", "goal", element("div", "row", element("span", "", server), badge(tone, stage)), !final && fieldsOf(request));
+  return element("div", "goal", element("div", "row", endpoint(server), badge(tone, stage)), !final && fieldsOf(request));
 }
 
-function fieldsOf(message = {}) {
+function fieldsOf(message = {}, label = "") {
   const fields = Object.entries(message).filter(([, value]) => value).map(([name, value]) => `${name}: ${value}`);
-  return fields.length > 0 && hint(fields.join(" · "));
+  return fields.length > 0 && hint(label + fields.join(" · "));
 }
 
+/** A row for each topic, and for each service with its latest answer. */
 export function trafficPanel(run) {
-  const latest = [...run.state.traffic.values()].slice(-MAX_CHANNELS).sort((a, b) => a.name.localeCompare(b.name) || b.kind.localeCompare(a.kind));
-  return latest.map(({ kind, name, fields, count }) =>
-    element("div", "goal", element("div", "row", element("span", "", name), badge("IDLE", `${kind} ${count}×`)), fieldsOf(fields)));
+  const { traffic } = run.state;
+  const sent = [...traffic.values()].filter(({ kind }) => kind !== "answered").sort((a, b) => a.name.localeCompare(b.name));
+  return rowsOf(sent, ({ kind, name, fields, count }) => {
+    const answer = kind === "called" && (traffic.get(channelOf({ kind: "answered", name })) ?? { count: 0 });
+    return element("div", "goal",
+      element("div", "row", endpoint(name), badge("IDLE", `${kind} ${count}×`)),
+      fieldsOf(fields),
+      answer && fieldsOf(answer.fields, "Answer: "),
+      answer.count < count && hint(`${count - answer.count} with no answer`));
+  });
 }

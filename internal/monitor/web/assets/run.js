@@ -46,6 +46,20 @@ export class Run {
     return this.nodes[uid - 1];
   }
 
+  /** Returns the SubTree nodes that a node is in, outermost first. */
+  callsAbove(uid) {
+    const calls = [];
+    for (let node = this.node(this.node(uid).parent); node; node = this.node(node.parent)) {
+      if (node.kind === "SubTree") calls.unshift(node);
+    }
+    return calls;
+  }
+
+  /** Names those subtrees, which tells apart the nodes of one that is called many times. */
+  placeOf(uid) {
+    return this.callsAbove(uid).map(({ name }) => name).join(" › ");
+  }
+
   /** Whether `state` is the last that was seen of a run that did not end. */
   get cutShort() {
     return this.closed && !this.end && Boolean(this.about.started) && this.#time >= this.duration;

@@ -4,7 +4,7 @@ const MAX_ENDED_GOALS = 32;
 const UNTOUCHED = Object.freeze({ status: "IDLE", failures: 0 });
 
 export const entryID = ({ scope = 0, key }) => `${scope}/${key}`;
-const channelOf = ({ kind, name }) => `${kind} ${name}`;
+export const channelOf = ({ kind, name }) => `${kind} ${name}`;
 
 /** What its maps hold is replaced and never changed, so a clone can share it. */
 export class State {
@@ -27,7 +27,6 @@ export class State {
     for (const change of changes) this.#change(change, times);
     for (const item of traffic) {
       const before = this.traffic.get(channelOf(item));
-      this.traffic.delete(channelOf(item)); // the latest comes last
       this.traffic.set(channelOf(item), { ...item, count: (before?.count ?? 0) + times });
     }
     for (const goal of goals) this.#advance(goal);

@@ -8,6 +8,7 @@ const MIN_BAR_WIDTH = 2;
 const MIN_LABEL_SPACING = 70;
 const STEPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200].map((s) => s * 1e6);
 const LONG = 600e6;
+const MAX_FAILED_LANES = 2;
 
 /** Writes microseconds as seconds, or from ten minutes on as h:mm:ss. */
 export function clockTime(us, decimals) {
@@ -54,7 +55,7 @@ export class Timeline {
       const [y, decided] = [(row + 0.5) * LANE, uid === run.end?.node];
       g.font = `${decided ? "bold " : ""}12px ${theme.sans}`;
       g.fillStyle = decided ? theme.FAILURE : uid === selectedUID ? theme.accent : theme.muted;
-      g.fillText(elide(g, run.node(uid).name, gutter - 28), 16, y);
+      drawLabel(g, run.node(uid).name, run.placeOf(uid), gutter - 28, y, theme);
       const colours = isAlarming(run, uid) ? theme : { ...theme, FAILURE: theme.edge };
       drawSpans(g, run.lanes.byUID.get(uid).spans, (us) => xOf(us ?? run.duration), y, colours);
       if (decided) drawDecision(g, xOf(run.end.us), y, theme);
@@ -62,12 +63,23 @@ export class Timeline {
   }
 }
 
-// The selection and the deciding node come first, then leaves that take time, and of those the ones that ran last before the moment shown.
+function drawLabel(g, name, place, width, y, theme) {
+  g.fillText(elide(g, name, width), 16, y);
+  const taken = g.measureText(name).width + 8;
+  g.font = `10px ${theme.sans}`;
+  g.fillStyle = theme.IDLE;
+  if (place && width - taken > 40) g.fillText(elide(g, place, width - taken), 16 + taken, y);
+}
+
+// The selection and the deciding node come first, then the actions that failed last, then leaves that take time, and of
+// those the ones that ran last before the moment shown.
 function chooseLanes(run, time, selectedUID, count) {
+  const failed = [...run.lanes.byUID].filter(([uid, { failures }]) => failures > 0 && uid !== run.end?.node && isAlarming(run, uid));
+  const failedLast = failed.sort(([, a], [, b]) => b.failedAt - a.failedAt).slice(0, MAX_FAILED_LANES).map(([uid]) => uid);
   const ranked = [...run.lanes.byUID].map(([uid, { spans, lasted }]) => {
     const span = spans.findLast(({ from }) => from <= time);
     const running = span !== undefined && !(span.to <= time);
-    const rank = uid === selectedUID || uid === run.end?.node ? 2 : Number(lasted || running);
+    const rank = uid === selectedUID || uid === run.end?.node ? 3 : failedLast.includes(uid) ? 2 : Number(lasted || running);
     return { uid, rank, idleFor: running ? 0 : time - (span?.to ?? -1) };
   });
   ranked.sort((a, b) => b.rank - a.rank || a.idleFor - b.idleFor);
