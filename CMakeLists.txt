@@ -13,6 +13,8 @@ else()
   bt_navigator_go_executable(bt_navigator TRANSPORT rclgo MODULE pkg/ros/rclgo PACKAGE ./cmd/bt_navigator)
 endif()
 
+add_subdirectory(plugin_host)
+
 install(DIRECTORY trees launch schemas DESTINATION share/${PROJECT_NAME}
   FILES_MATCHING PATTERN "*.xml" PATTERN "*.yaml" PATTERN "*.json" PATTERN "*.launch.py"
   PATTERN bt_navigator_launch EXCLUDE PATTERN __pycache__ EXCLUDE)

@@ -15,6 +15,9 @@
   <depend>rcl_action</depend>
   <depend>rmw_implementation</depend>
 
+  <!-- For the host of C++ plugins. This brings the distribution's BehaviorTree.CPP, and all else that it uses. -->
+  <depend>nav2_behavior_tree</depend>
+
   <!-- The rclgo build loads their type support when it runs. -->
   <exec_depend>action_msgs</exec_depend>
   <exec_depend>bond</exec_depend>

@@ -114,16 +114,23 @@ func Printable(text string) string {
 func Suggest(word string, candidates []string) (string, bool) {
 	lower := strings.ToLower(word)
 	length := utf8.RuneCountInString(lower)
-	best, bestDistance := "", min(1+length/4, 4, length-1)
+	best, bestDistance := "", min(1+length/4, 4, (length-1)/2)
 	for _, candidate := range candidates {
 		gap := utf8.RuneCountInString(candidate) - length
 		if candidate == word || max(gap, -gap) > bestDistance {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
+		if distance == 2 && slices.Equal(sortedLetters(lower), sortedLetters(candidate)) {
+			distance = 1 // two letters are swapped
+		}
 		if distance < bestDistance || distance == bestDistance && (best == "" || candidate < best) {
 			best, bestDistance = candidate, distance
 		}
 	}
 	return best, best != ""
+}
+
+func sortedLetters(word string) []rune {
+	return slices.Sorted(slices.Values([]rune(strings.ToLower(word))))
 }

@@ -23,7 +23,7 @@ func TestSuggest(t *testing.T) {
 	candidates := []string{"Sequence", "Spin", "Wait", "FollowPath", "goals", "goal", "x"}
 	for word, want := range map[string]string{
 		"sequence": "Sequence", "Seqeunce": "Sequence", "follow_path": "FollowPath", "gaol": "goal",
-		"X": "x", "y": "", "Fly": "", "Dock": "", "Wait": "", "": "",
+		"X": "x", "y": "", "Fly": "", "Scan": "", "Spim": "Spin", "Dock": "", "Wait": "", "": "",
 	} {
 		got, found := diag.Suggest(word, candidates)
 		assert.Equal(t, want, got, word)

@@ -66,6 +66,9 @@ func (e *Executor) AwaitServers(trees []*Tree, timeout time.Duration, interrupte
 func (e *Executor) checkServers(deadline time.Time, waited time.Duration, trees ...*Tree) error {
 	missing := map[string][]string{}
 	for _, tree := range trees {
+		if err := e.prepare(tree, deadline); err != nil {
+			return err
+		}
 		if tree.Connected {
 			continue
 		}
@@ -92,4 +95,16 @@ func (e *Executor) checkServers(deadline time.Time, waited time.Duration, trees 
 		list = append(list, fmt.Sprintf("%s (needed by %s)", name, strings.Join(missing[name], ", ")))
 	}
 	return fmt.Errorf("%w after %v: %s", ErrServersMissing, waited, strings.Join(list, ", "))
+}
+
+// prepare waits for the nodes that are constructed elsewhere, as C++ plugins are. Their constructors look for servers.
+func (e *Executor) prepare(tree *Tree, deadline time.Time) error {
+	err := e.config.Host.Prepare(tree.Tree, e.config.Loop.Now().Before(deadline))
+	if _, absent := errors.AsType[*rosaction.Error](err); absent {
+		return fmt.Errorf("%w: %w", ErrServersMissing, err)
+	}
+	if errors.Is(err, rosaction.ErrNotYet) {
+		return ErrNotYet
+	}
+	return err
 }

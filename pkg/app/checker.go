@@ -42,7 +42,7 @@ func (a *app) checker(flags checkFlags) (*checker, error) {
 		return nil, err
 	}
 	host := rosaction.NewHost(rosaction.HostConfig{Distro: d, Connect: func() (*ros.Node, error) { return node, nil }})
-	kit, err := a.toolkit(host.Env, node)
+	kit, err := a.toolkit(host.Env, node, false)
 	if err != nil {
 		return nil, err
 	}

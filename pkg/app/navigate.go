@@ -15,8 +15,8 @@ func (a *app) navigate(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	config, err := a.navigatorConfig()
-	if err != nil {
+	config := a.navigatorConfig(true)
+	if _, err := a.openPlugins(config.Plugins); err != nil { // now, and not only at configure
 		return err
 	}
 	s := a.newSession(cmd)

@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +24,7 @@ type treeFlags struct {
 // addNodeFlags adds the flags that decide which nodes there are.
 func (a *app) addNodeFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.flags.distro, "distro", "", "ROS distribution: humble, jazzy, kilted or lyrical (default $ROS_DISTRO)")
-	cmd.Flags().StringArrayVar(&a.flags.plugins, "plugin", nil, "add the nodes of a Go plugin `FILE`; may be repeated")
+	cmd.Flags().StringArrayVar(&a.flags.plugins, "plugin", nil, "add the nodes of a C++ or Go plugin `LIBRARY`, by path or name; may be repeated")
 	cmd.Flags().StringArrayVar(&a.flags.nodeFiles, "nodes", nil, "add the nodes that a YAML `FILE` declares; may be repeated")
 }
 
@@ -85,23 +84,16 @@ func (a *app) files() btxml.Options {
 	return btxml.Options{PackageDir: btxml.AmentPackageDir(a.getenv("AMENT_PREFIX_PATH"))}
 }
 
-// compiledNodeSets returns the node sets that are written in Go: those linked in, and plugins.
-func (a *app) compiledNodeSets() ([]rosaction.NodeSet, error) {
-	sets := slices.Clone(a.config.NodeSets)
-	for _, name := range a.flags.plugins {
-		set, err := a.loadPlugin(name)
-		if err != nil {
-			return nil, err
-		}
-		sets = append(sets, set)
+// navigatorConfig returns what the flags say of nodes and files. C++ plugins run only if it is live.
+func (a *app) navigatorConfig(live bool) navigator.Config {
+	config := navigator.Config{
+		NodeSets: a.config.NodeSets, NodeFiles: a.flags.nodeFiles, Plugins: a.flags.plugins, LoadPlugins: a.offlinePlugins(),
+		Getenv: a.getenv, Files: a.files(),
 	}
-	return sets, nil
-}
-
-// navigatorConfig returns what the flags say of nodes and files.
-func (a *app) navigatorConfig() (navigator.Config, error) {
-	sets, err := a.compiledNodeSets()
-	return navigator.Config{NodeSets: sets, NodeFiles: a.flags.nodeFiles, LoadPlugin: a.loadPlugin, Getenv: a.getenv, Files: a.files()}, err
+	if live {
+		config.LoadPlugins = a.livePlugins
+	}
+	return config
 }
 
 // A toolkit is what it takes to read, check and build trees as the flags say.
@@ -119,19 +111,16 @@ func (a *app) offline() (*toolkit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.toolkit(rosaction.NewHost(rosaction.HostConfig{Distro: d}).Env, nil)
+	return a.toolkit(rosaction.NewHost(rosaction.HostConfig{Distro: d}).Env, nil, false)
 }
 
 // toolkit also takes nodes from the parameters of node, unless that is nil.
-func (a *app) toolkit(env *rosaction.Env, node *ros.Node) (*toolkit, error) {
+func (a *app) toolkit(env *rosaction.Env, node *ros.Node, live bool) (*toolkit, error) {
 	format, err := a.format(env.Distro())
 	if err != nil {
 		return nil, err
 	}
-	config, err := a.navigatorConfig()
-	if err != nil {
-		return nil, err
-	}
+	config := a.navigatorConfig(live)
 	config.Node = node
 	registry, err := config.Registry(env)
 	if err != nil {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"debug/buildinfo"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,20 +11,75 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/bt-navigator/bt_navigator/internal/hosted"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 const linkInstead = "or link its Register function into your own main, with app.Config.NodeSets"
 
-// loadPlugin returns the Register function of a Go plugin.
-func (a *app) loadPlugin(name string) (rosaction.NodeSet, error) {
-	path, err := a.findPlugin(name)
-	if err != nil {
-		return nil, err
+// plugins are those of one list of names.
+type plugins struct {
+	inGo  []rosaction.NodeSet
+	inCpp *hosted.Libraries // nil if there are none
+}
+
+// livePlugins is a navigator.Config.LoadPlugins for trees that run on a ROS graph.
+func (a *app) livePlugins(names []string) ([]rosaction.NodeSet, error) {
+	p, err := a.openPlugins(names)
+	if err != nil || p.inCpp == nil {
+		return p.inGo, err
 	}
-	if err := checkPlugin(path); err != nil {
+	return append(p.inGo, p.inCpp.Live(a.rosArgs.Words)), nil
+}
+
+// offlinePlugins returns a navigator.Config.LoadPlugins for trees that are checked or tested. It opens each list once.
+func (a *app) offlinePlugins() func(names []string) ([]rosaction.NodeSet, error) {
+	var opened sync.Map
+	return func(names []string) ([]rosaction.NodeSet, error) {
+		open, _ := opened.LoadOrStore(strings.Join(names, "\x00"), sync.OnceValues(func() (plugins, error) { return a.openPlugins(names) }))
+		p, err := open.(func() (plugins, error))()
+		if err != nil || p.inCpp == nil {
+			return p.inGo, err
+		}
+		return append(slices.Clip(p.inGo), p.inCpp.Offline), nil
+	}
+}
+
+// openPlugins tries every one, so that the error names all that do not load.
+func (a *app) openPlugins(names []string) (p plugins, _ error) {
+	var errs []error
+	var seen, libraries []string
+	for _, name := range names {
+		path, err := a.findPlugin(name)
+		if err != nil || slices.Contains(seen, realPath(path)) {
+			errs = append(errs, err)
+			continue
+		}
+		seen = append(seen, realPath(path))
+		if info, err := buildinfo.ReadFile(path); err != nil {
+			libraries = append(libraries, path)
+		} else {
+			set, err := openGoPlugin(path, info)
+			p.inGo, errs = append(p.inGo, set), append(errs, err)
+		}
+	}
+	if len(libraries) > 0 {
+		var err error
+		p.inCpp, err = hosted.Open(libraries, filepath.SplitList(a.getenv("AMENT_PREFIX_PATH")))
+		errs = append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return plugins{}, fmt.Errorf("these plugins cannot be loaded:\n%w", err)
+	}
+	return p, nil
+}
+
+// openGoPlugin looks before plugin.Open does, because that ends the process on a library that is not a Go plugin.
+func openGoPlugin(path string, info *debug.BuildInfo) (rosaction.NodeSet, error) {
+	if err := checkBuild(path, info, runtime.Version()); err != nil {
 		return nil, err
 	}
 	opened, err := plugin.Open(path)
@@ -38,39 +94,32 @@ func (a *app) loadPlugin(name string) (rosaction.NodeSet, error) {
 	return register, nil
 }
 
-// findPlugin takes a path, or a library name as Nav2's parameter files hold them.
+// findPlugin takes a path, the name of a library's file, or its name as Nav2's parameter files hold them.
 func (a *app) findPlugin(name string) (string, error) {
-	if strings.Contains(name, "/") || strings.HasSuffix(name, ".so") {
-		if _, err := os.Stat(name); err != nil {
-			return "", fmt.Errorf("plugin: %w", err)
+	file := name
+	if !strings.HasSuffix(name, ".so") {
+		file = "lib" + name + ".so"
+	}
+	if info, err := os.Stat(name); strings.Contains(name, "/") || file == name && err == nil {
+		switch {
+		case err != nil:
+			return "", fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+		case !info.Mode().IsRegular():
+			return "", fmt.Errorf("%s is not a regular file", name)
 		}
-		return name, nil
+		return filepath.Abs(name)
 	}
 	dirs := filepath.SplitList(a.getenv("LD_LIBRARY_PATH"))
 	for _, prefix := range filepath.SplitList(a.getenv("AMENT_PREFIX_PATH")) {
 		dirs = append(dirs, filepath.Join(prefix, "lib"))
 	}
 	for _, dir := range dirs {
-		path := filepath.Join(dir, "lib"+name+".so")
-		if _, err := os.Stat(path); err == nil && filepath.IsAbs(dir) { // a stray colon must not load from the working folder
+		path := filepath.Join(dir, file)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && filepath.IsAbs(dir) { // a stray colon must not load from the working folder
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("plugin %q: there is no lib%s.so in LD_LIBRARY_PATH or AMENT_PREFIX_PATH. "+
-		"Give the path of a Go plugin; a C++ plugin cannot be loaded, and needs porting to a Go node set", name, name)
-}
-
-// checkPlugin looks before plugin.Open does, because that ends the process on a library that is not a Go plugin.
-func checkPlugin(path string) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return fmt.Errorf("plugin %s is not a regular file", path)
-	}
-	info, err := buildinfo.ReadFile(path)
-	if err != nil {
-		return fmt.Errorf("%s is not a Go plugin (%w). A C++ plugin cannot be loaded: "+
-			"port its nodes to a Go node set, or leave it out if no tree uses them", path, err)
-	}
-	return checkBuild(path, info, runtime.Version())
+	return "", fmt.Errorf("%s: there is no %s in LD_LIBRARY_PATH or AMENT_PREFIX_PATH: source the workspace that has it", name, file)
 }
 
 func checkBuild(path string, info *debug.BuildInfo, toolchain string) error {

@@ -17,7 +17,7 @@ func TestPluginThatCannotBeLoadedSaysWhatToDo(t *testing.T) {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	for name, want := range map[string]string{
-		"my_cpp_bt_node": "A C++ plugin cannot be loaded: port its nodes to a Go node set",
+		"my_cpp_bt_node": "libmy_cpp_bt_node.so: it is not a shared library",
 		"elsewhere":      "there is no libelsewhere.so in LD_LIBRARY_PATH or AMENT_PREFIX_PATH",
 		"./absent.so":    "absent.so: no such file",
 		prefix:           "is not a regular file",

@@ -52,14 +52,15 @@ func (a *app) testCommand() *cobra.Command {
 
 func (a *app) scenarioConfig() (config scenario.Config, err error) {
 	config = scenario.Config{
-		NodeFiles: a.flags.nodeFiles, Parameters: a.rosArgs.Overrides, LoadPlugin: a.loadPlugin, Getenv: a.getenv,
+		NodeSets: a.config.NodeSets, NodeFiles: a.flags.nodeFiles, Plugins: a.flags.plugins, LoadPlugins: a.offlinePlugins(),
+		Parameters: a.rosArgs.Overrides, Getenv: a.getenv,
 	}
 	if a.flags.distro != "" {
 		if config.Distro, err = distro.Parse(a.flags.distro); err != nil {
 			return config, err
 		}
 	}
-	config.NodeSets, err = a.compiledNodeSets()
+	_, err = config.LoadPlugins(config.Plugins) // once, and not for each scenario
 	return config, err
 }
 

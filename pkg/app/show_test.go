@@ -14,7 +14,8 @@ func TestShow(t *testing.T) {
 
 func TestShowDrawsWhatItCanOfABrokenTree(t *testing.T) {
 	file := treeFile(t, `<Inverter><Custom/></Inverter>`)
-	assert.Equal(t, executed{1, "Inverter\n└── Custom\n", file + ":2:11: unknown node \"Custom\"\n"}, execute(t, "show", file))
+	assert.Equal(t, executed{1, "Inverter\n└── Custom\n", file + ":2:11: unknown node \"Custom\": " +
+		"name its C++ or Go library in plugin_lib_names or --plugin, or its YAML file in node_files or --nodes\n"}, execute(t, "show", file))
 
 	file = treeFile(t, `<!--`)
 	assert.Equal(t, executed{1, "", file + ":2:1: <!-- is never closed by -->\n"}, execute(t, "show", file))

@@ -47,7 +47,7 @@ func (j *treeJob) load() error {
 	if err := j.prepareEnv(); err != nil {
 		return err
 	}
-	kit, err := j.app.toolkit(j.env.Env, j.node)
+	kit, err := j.app.toolkit(j.env.Env, j.node, true)
 	if err != nil {
 		return err
 	}

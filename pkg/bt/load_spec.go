@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -116,11 +117,11 @@ func (c *checker) lookUp(e *btxml.Element, id string, isGeneric bool) *nodeType 
 	case isForeign:
 		problemf(e.Pos, "unknown node %q: %s", id, advice)
 	case declared != nil:
-		problemf(e.Pos, "the node %q is declared in the TreeNodesModel, but this program has no implementation of it", id)
+		problemf(e.Pos, "the node %q is declared in the TreeNodesModel, but this program has no implementation of it%s", id, c.registry.advice)
 	case c.trees[id] != nil:
 		problemf(e.Pos, "unknown node %q: to call that tree, write <SubTree ID=%q/>", id, id)
 	default:
-		problemf(e.Pos, "unknown node %q%s", id, c.report.suggest(id, maps.Keys(c.nodes), maps.Keys(c.declared)))
+		problemf(e.Pos, "unknown node %q%s", id, cmp.Or(c.report.suggest(id, maps.Keys(c.nodes), maps.Keys(c.declared)), c.registry.advice))
 	}
 	return nil
 }

@@ -98,6 +98,16 @@ func (m *Manifest) MovesRobot() bool { return m.movesRobot }
 // OnlyReports marks an action that changes nothing, as a log line does. The steps after it are not repeated for its sake.
 func OnlyReports() Option { return func(m *Manifest) { m.onlyReports = true } }
 
+// NoteDrive is [MovesRobot] for one node, which learns only as it runs that it moves the robot.
+func (n *Node) NoteDrive() {
+	if n.isDrive = true; n.trace != nil {
+		n.trace.drove = max(n.trace.drove, n.trace.stamp)
+	}
+}
+
+// KeepResult undoes [Repeater] for one node.
+func (n *Node) KeepResult() { n.keepsResult = true }
+
 // Outdated reports whether the node, since it started, has read something that came of an earlier goal.
 func (n *Node) Outdated() bool { return n.trace != nil && n.trace.isOutdated() }
 

@@ -146,7 +146,7 @@ func (n *Node) acts() bool {
 	return n.Kind() == KindAction && !n.plan.Manifest.Builtin && !n.plan.Manifest.onlyReports
 }
 
-func (n *Node) drives() bool { return n.plan.Manifest.movesRobot }
+func (n *Node) drives() bool { return n.isDrive || n.plan.Manifest.movesRobot }
 
 func (t *trace) isOutdated() bool { return t.outdated(t.stamp) }
 

@@ -14,9 +14,10 @@ import (
 
 // Registry knows the types of node, the enums and the port types that trees may use.
 type Registry struct {
-	nodes map[Format]map[string]*nodeType
-	types map[reflect.Type]*valueType
-	enums script.Enums
+	nodes  map[Format]map[string]*nodeType
+	types  map[reflect.Type]*valueType
+	enums  script.Enums
+	advice string // ends the message about an unknown node
 	// addingDefaults is set during RegisterDefaults.
 	addingDefaults bool
 	// substitutes are constructors by the name or ID of the nodes that they stand in for.
@@ -92,6 +93,9 @@ func (r *Registry) RegisterDefaults(register func() error) error {
 	r.addingDefaults = true
 	return register()
 }
+
+// AdviseOnUnknownNodes has the message about a node that resembles none say how this program is given more.
+func (r *Registry) AdviseOnUnknownNodes(advice string) { r.advice = ": " + advice }
 
 // Substitute has construct make every node that has this name or ID, for a test. A name comes before an ID.
 // The node keeps its ports and children, and may be one that only the document's TreeNodesModel declares.

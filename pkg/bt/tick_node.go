@@ -25,6 +25,7 @@ type Node struct {
 	uid         int32
 	run         uint64 // the tree's count of runs when this one began
 
+	isDrive    bool // see NoteDrive
 	reason     error
 	behavior   Behavior
 	conditions *conditions

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/hosted"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
@@ -15,13 +16,19 @@ func advise(node *ros.Node, params parameters) {
 	for _, line := range params.advice {
 		node.Logger().Warn(line)
 	}
+	pluginsMayRead := slices.Contains(node.Parameters().Declared(), hosted.TimeoutParameter)
 	for _, name := range node.Parameters().Undeclared() {
 		if readLater(name) {
 			continue
 		}
 		line := fmt.Sprintf("Parameter %s is unknown on %s and has no effect", name, node.Distro())
+		if pluginsMayRead {
+			line += " unless a C++ plugin reads it"
+		}
 		if instead := replacement(name, node.Distro(), params.names); instead != "" {
 			line += "; use " + instead
+		} else if pluginsMayRead {
+			continue
 		}
 		node.Logger().Warn(line)
 	}

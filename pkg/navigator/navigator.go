@@ -25,9 +25,11 @@ type Config struct {
 	NodeSets []rosaction.NodeSet
 	// NodeFiles declare nodes, beside those of the parameter node_files.
 	NodeFiles []string
-	// LoadPlugin returns the node set for an entry of plugin_lib_names that is
-	// not one of Nav2's own libraries. If it is nil, such an entry is an error.
-	LoadPlugin func(name string) (rosaction.NodeSet, error)
+	// Plugins are loaded beside those of the parameter plugin_lib_names.
+	Plugins []string
+	// LoadPlugins returns the node sets of all plugins, except Nav2's own libraries
+	// in plugin_lib_names. If it is nil, any other entry there is an error.
+	LoadPlugins func(names []string) ([]rosaction.NodeSet, error)
 	// Getenv names the ROS install that has the types of node_files. If it is nil, none is read.
 	Getenv func(name string) string
 	// Files says where tree files are read. The zero value suits a ROS 2 install.

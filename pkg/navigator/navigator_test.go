@@ -167,9 +167,9 @@ func TestPluginLibNames(t *testing.T) {
 	assert.ErrorContains(t, newRig(t, distro.Humble, names).start(), `link "mine" into it`)
 
 	r := newRig(t, distro.Humble, names)
-	r.config.LoadPlugin = func(name string) (rosaction.NodeSet, error) {
-		assert.Equal(t, "mine", name)
-		return (&census{}).register, nil
+	r.config.LoadPlugins = func(names []string) ([]rosaction.NodeSet, error) {
+		assert.Equal(t, []string{"mine"}, names)
+		return []rosaction.NodeSet{(&census{}).register}, nil
 	}
 	require.NoError(t, r.start())
 	assert.Equal(t, succeeded, r.navigate(1, r.tree("tree.xml", "<Counted/>")).status)

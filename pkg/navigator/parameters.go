@@ -166,7 +166,7 @@ func readParameters(config Config) (parameters, error) {
 
 func (r *reader) extraNodes() extraNodes {
 	return extraNodes{
-		plugins: r.list("plugin_lib_names", "Go plugins to load; Nav2's own libraries are built in"),
+		plugins: r.list("plugin_lib_names", "C++ and Go plugins to load; Nav2's own libraries are built in"),
 		files:   r.list("node_files", "YAML files that declare tree nodes"),
 	}
 }

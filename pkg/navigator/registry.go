@@ -18,6 +18,7 @@ import (
 // newRegistry returns the built-in nodes together with those of the given sets.
 func newRegistry(env *rosaction.Env, sets []rosaction.NodeSet) (*bt.Registry, error) {
 	registry := bt.NewRegistry()
+	registry.AdviseOnUnknownNodes("name its C++ or Go library in plugin_lib_names or --plugin, or its YAML file in node_files or --nodes")
 	for _, register := range sets {
 		err := register(registry, env)
 		if _, located := errors.AsType[diag.Diagnostics](err); located {
@@ -65,18 +66,18 @@ func (c Config) Registry(env *rosaction.Env) (*bt.Registry, error) {
 func (c Config) registryWith(env *rosaction.Env, extra extraNodes) (*bt.Registry, error) {
 	sets, files := slices.Concat([]rosaction.NodeSet{missionnodes.Register}, c.NodeSets), slices.Concat(c.NodeFiles, extra.files)
 	replaced := declared.Replaced(files...)
-	for _, name := range extra.plugins {
-		if nav2.IsStockLibrary(name) || slices.Contains(replaced, name) {
-			continue
+	plugins := slices.DeleteFunc(slices.Clone(extra.plugins), func(name string) bool {
+		return nav2.IsStockLibrary(name) || slices.Contains(replaced, name)
+	})
+	if plugins = slices.Concat(c.Plugins, plugins); len(plugins) > 0 {
+		if c.LoadPlugins == nil {
+			return nil, fmt.Errorf("plugin_lib_names: this program loads no plugins, so link %q into it as a node set", plugins[0])
 		}
-		if c.LoadPlugin == nil {
-			return nil, fmt.Errorf("plugin_lib_names: this program loads no plugins, so link %q into it as a node set", name)
-		}
-		set, err := c.LoadPlugin(name)
+		loaded, err := c.LoadPlugins(plugins)
 		if err != nil {
-			return nil, fmt.Errorf("plugin_lib_names: %w", err)
+			return nil, err
 		}
-		sets = append(sets, set)
+		sets = append(sets, loaded...)
 	}
 	return newRegistry(env, append(sets, declared.LoadWith(c.Getenv, files...)))
 }

@@ -19,6 +19,7 @@ type Args struct {
 	Enclave      string // empty: "/"
 	NoStdoutLogs bool
 	NoRosoutLogs bool
+	Words        []string // the sections as they were given, for a child process
 }
 
 // ParseArgs takes every section --ros-args … [--] out of a command line, and
@@ -26,12 +27,13 @@ type Args struct {
 func ParseArgs(commandLine []string) (args Args, rest []string, err error) {
 	inSection := false
 	for i := 0; i < len(commandLine); i++ {
-		word := commandLine[i]
+		first, word := i, commandLine[i]
 		switch {
 		case word == "--ros-args":
 			inSection = true
 		case !inSection:
 			rest = append(rest, word)
+			continue
 		case word == "--":
 			inSection = false
 		case args.setSwitch(word):
@@ -41,6 +43,7 @@ func ParseArgs(commandLine []string) (args Args, rest []string, err error) {
 			}
 			i++
 		}
+		args.Words = append(args.Words, commandLine[first:i+1]...)
 	}
 	return args, rest, nil
 }

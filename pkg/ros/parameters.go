@@ -105,6 +105,14 @@ func (p *Parameters) Source(name string) string {
 	return ""
 }
 
+// Value returns a parameter's present value, which is not set if there is no such parameter.
+func (p *Parameters) Value(name string) (value param.Value) {
+	if entry, ok := p.entries[name]; ok {
+		value = entry.value
+	}
+	return value
+}
+
 // Overrides returns the sorted names of the parameters that the user gave a value.
 func (p *Parameters) Overrides() []string {
 	return p.names(func(name string) bool { return p.Overridden(name) })

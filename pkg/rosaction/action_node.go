@@ -104,14 +104,9 @@ func (a *ActionNode[Goal, Feedback, Result]) send() (bt.Status, error) {
 		Timeout: a.link.timeout, Stationary: a.spec.Stationary, Repeatable: a.spec.Repeatable, Node: a.node,
 	})
 	if a.cancelEndsRun() {
-		a.handle.onYield = a.abortRun
+		a.handle.onYield = a.handle.abortRun
 	}
 	return bt.Running, nil
-}
-
-// abortRun does not await the cancelled goal's result, since the tree could halt this node meanwhile and drive on.
-func (a *ActionNode[Goal, Feedback, Result]) abortRun() {
-	a.link.env.abortRun(fmt.Errorf("another client cancelled the goal that %s (%s) sent to %s", a.node.ID(), a.node.Pos(), a.link.client.Name()))
 }
 
 func (a *ActionNode[Goal, Feedback, Result]) fill() error {

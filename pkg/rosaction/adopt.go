@@ -3,7 +3,6 @@ package rosaction
 import (
 	"fmt"
 
-	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/goalstate"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/waiting"
@@ -34,7 +33,7 @@ func (h *Host) SetLedger(ledger Ledger) {
 // Adopt takes over a goal that another process sent, and gives it up. It is cancelled,
 // and holds up other motion, like one of our own that is yet to be acknowledged.
 func (h *Host) Adopt(sent SentGoal) error {
-	o, err := Shared(h.Env, sent.CancelService, func(*ros.Node) (*owner, error) { return h.openForAdoption(sent) })
+	o, err := h.remoteOwner(RemoteServer{Name: sent.Server, CancelService: sent.CancelService, StatusTopic: sent.StatusTopic})
 	if err != nil || o.find(sent.ID) != nil {
 		return err
 	}
@@ -45,14 +44,14 @@ func (h *Host) Adopt(sent SentGoal) error {
 	return nil
 }
 
-func (e *Env) openForAdoption(sent SentGoal) (*owner, error) {
+func (e *Env) openUntyped(server RemoteServer) (*owner, error) {
 	o := &owner{drainFeedback: func() {}}
 	o.ask = func(onAnswer func()) (func(), error) {
 		return o.cancel.Call(cancelByID(e.node.NewUUID()), func(*cancelResponse, error) { onAnswer() })
 	}
-	if err := o.open(e, sent.Server, sent.CancelService, sent.StatusTopic); err != nil {
+	if err := o.open(e, server.Name, server.CancelService, server.StatusTopic); err != nil {
 		_ = o.endpoints.Close() // the first error says more
-		return nil, fmt.Errorf("cancelling on %s: %w", sent.Server, err)
+		return nil, fmt.Errorf("cancelling on %s: %w", server.Name, err)
 	}
 	e.owners = append(e.owners, o)
 	o.discovered()

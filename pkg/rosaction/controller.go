@@ -66,5 +66,5 @@ func (h *holder) awaitsRequest() bool { return h.outage.err != nil && !h.queued 
 
 // outlastsOutage counts an unanswered update as an outage, since that is the first sign of a crash.
 func (h *holder) outlastsOutage(err *Error) bool {
-	return h.owner.isController && !h.yielded && !h.outage.resumed && (err.Cause == ServerLost || h.outage.updated)
+	return h.owner.isController && h.relay == nil && !h.yielded && !h.outage.resumed && (err.Cause == ServerLost || h.outage.updated)
 }

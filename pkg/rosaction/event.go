@@ -50,7 +50,7 @@ type GoalEvent struct {
 	Node   *bt.Node // that sent it, or nil; its tree may since have been closed
 	Moves  bool
 	// Goal points to the goal message, whose type depends on the action.
-	// It is set for GoalSent only, and valid only during the call.
+	// It is set for GoalSent only, unless a C++ plugin sent it, and valid only during the call.
 	Goal any
 }
 

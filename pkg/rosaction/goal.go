@@ -54,7 +54,9 @@ func (g *goal) onStatus(status int8) {
 	if status == action_msgs.GoalStatusStatusCanceling || status == action_msgs.GoalStatusStatusCanceled {
 		g.noticeCancel()
 	}
-	if stage, terminal := finalStage(status); terminal {
+	if stage, terminal := finalStage(status); terminal && g.holder.relay != nil {
+		g.onResult(status) // its sender need not ask for one
+	} else if terminal {
 		g.stop(stage, goalstate.Stopped)
 	} else if status != action_msgs.GoalStatusStatusUnknown {
 		g.step(goalstate.Alive)
@@ -94,7 +96,7 @@ func (g *goal) sendCancel() {
 			g.step(unknown)
 		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorNone && len(reply.GoalsCanceling) > 0:
 			g.step(goalstate.CancelAccepted)
-		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorGoalTerminated && g.adopted():
+		case reply.ReturnCode == action_msgs.CancelGoalResponseErrorGoalTerminated && (g.adopted() || g.holder.relay != nil):
 			g.step(goalstate.Stopped)
 		default:
 			g.step(goalstate.CancelRefused)

@@ -47,13 +47,7 @@ type Handle[G, F, R any] struct {
 // action before it halts the old one, and the new one must see that halt.
 func (c *Client[G, F, R]) Send(request *G, options GoalOptions) *Handle[G, F, R] {
 	h := &Handle[G, F, R]{client: c, request: request}
-	h.holder = holder{owner: &c.owner, codec: h, options: options, task: c.loop.NewTask(h.advance)}
-	c.env.waiters = append(c.env.waiters, h.task)
-	if c.isController {
-		c.env.controller = &c.owner
-	} else if !options.Stationary {
-		c.checkController()
-	}
+	h.open(&c.owner, h, options)
 	h.enqueue()
 	return h
 }

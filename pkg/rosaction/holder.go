@@ -2,10 +2,12 @@ package rosaction
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/rosidl"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/goalstate"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction/internal/waiting"
 )
@@ -25,6 +27,7 @@ type goalCodec interface {
 type holder struct {
 	owner   *owner
 	codec   goalCodec
+	relay   *Relay // nil unless another process sends the goals
 	options GoalOptions
 	task    *loop.Timer
 
@@ -42,6 +45,22 @@ type holder struct {
 	onYield func()    // may be nil
 	stage   GoalStage // of the result, if it ended with one
 	err     *Error
+}
+
+func (h *holder) open(o *owner, codec goalCodec, options GoalOptions) {
+	*h = holder{owner: o, codec: codec, options: options, task: o.loop.NewTask(h.advance)}
+	o.env.waiters = append(o.env.waiters, h.task)
+	if o.isController {
+		o.env.controller = o
+	} else if !options.Stationary {
+		o.checkController()
+	}
+}
+
+// abortRun does not await the cancelled goal's result, since the tree could halt the node meanwhile and drive on.
+func (h *holder) abortRun() {
+	n := h.options.Node
+	h.owner.env.abortRun(fmt.Errorf("another client cancelled the goal that %s (%s) sent to %s", n.ID(), n.Pos(), h.owner.Name()))
 }
 
 // Update sends the request again, as it is by then, to replace the running
@@ -65,6 +84,9 @@ func (h *holder) Release() {
 	h.owner.env.waiters, h.queued = without(h.owner.env.waiters, h.task), false
 	h.owner.env.drivers, h.driver = without(h.owner.env.drivers, h.driver), nil
 	h.giveUpGoals()
+	if h.relay != nil {
+		h.relay.settle(false)
+	}
 }
 
 // halt is Release for a node that will not report an Outcome, so the next goal takes over its wait.
@@ -163,7 +185,7 @@ func (h *holder) hasItsTurn() bool {
 }
 
 func (h *holder) send() {
-	next := h.newGoal(h.owner.env.node.NewUUID())
+	next := h.newGoal(h.nextID())
 	next.list(true)
 	if err := h.codec.sendGoal(next); err != nil {
 		next.list(false)
@@ -178,6 +200,13 @@ func (h *holder) send() {
 	h.current, h.queued, h.redirected = next, false, false
 	h.outage.resumed, h.outage.err = h.outage.err != nil, nil
 	h.advance()
+}
+
+func (h *holder) nextID() rosidl.GoalID {
+	if h.relay != nil {
+		return h.relay.offered
+	}
+	return h.owner.env.node.NewUUID()
 }
 
 func (h *holder) retireCurrent() {

@@ -90,6 +90,9 @@ func (h *Host) Missions() *Host {
 	return h.missions
 }
 
+// RunsMissions reports whether h came from Missions.
+func (h *Host) RunsMissions() bool { return h.peer != nil && h.missions == nil }
+
 // Reset closes all that Shared made, except the action clients that still own a
 // goal. Those go on cancelling it, and it goes on holding up other motion.
 func (h *Host) Reset() error {

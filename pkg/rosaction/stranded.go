@@ -56,6 +56,10 @@ func (h *holder) resendIfStranded() {
 	}
 	g.silentSince = cmp.Or(g.silentSince, h.owner.loop.Now())
 	if g.MayBeStranded() && h.reached(g.silentSince.Add(limit<<min(h.resends, maxDoublings))) {
+		if h.relay != nil {
+			h.relay.silent = g
+			return
+		}
 		h.resends++
 		h.enqueue()
 	}

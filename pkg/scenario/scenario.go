@@ -40,8 +40,9 @@ type Config struct {
 	Distro distro.Distro
 	// Parameters override those of a scenario's params_file.
 	Parameters []param.Override
-	// LoadPlugin is as in navigator.Config.
-	LoadPlugin func(name string) (rosaction.NodeSet, error)
+	// Plugins and LoadPlugins are as in navigator.Config.
+	Plugins     []string
+	LoadPlugins func(names []string) ([]rosaction.NodeSet, error)
 	// OnCall, if set, sees each call of a tree, named as under "calls", with its goal, request or message.
 	OnCall func(name string, message Message)
 	// ShowSent puts the goal, request or message of each call in the timeline.

@@ -49,7 +49,7 @@ func (g *goal) action() string {
 func (t *trial) navigatorConfig() navigator.Config {
 	return navigator.Config{
 		Node: t.tested, NodeSets: append(slices.Clip(t.config.NodeSets), t.registerMocks), NodeFiles: t.nodeFiles,
-		LoadPlugin: t.config.LoadPlugin, Getenv: t.config.getenv, Files: t.config.files(), MainTree: t.treeID,
+		Plugins: t.config.Plugins, LoadPlugins: t.config.LoadPlugins, Getenv: t.config.getenv, Files: t.config.files(), MainTree: t.treeID,
 	}
 }
 

@@ -16,6 +16,12 @@ func IsStockLibrary(name string) bool {
 	return slices.Contains(strings.Fields(irregularLibraries), name)
 }
 
+// IsStationary reports whether an action type, such as "nav2_msgs/action/Wait", is one of Nav2's that never move the robot.
+func IsStationary(actionType string) bool {
+	name, ours := strings.CutPrefix(actionType, "nav2_msgs/action/")
+	return ours && slices.Contains([]string{"ComputeAndTrackRoute", "ComputePathThroughPoses", "ComputePathToPose", "ComputeRoute", "SmoothPath", "Wait"}, name)
+}
+
 // libraryStems are the libraries named nav2_STEM_bt_node.
 const libraryStems = `
 	append_goal_pose_to_goals_action are_error_codes_active_condition are_poses_near_condition

@@ -19,18 +19,27 @@ type Bell struct {
 // NewBell returns a Bell that runs answer on the loop, which must not be virtual, after each
 // write to its eventfd. Several writes may be answered once, and answer may run just after Close.
 func (l *Loop) NewBell(answer func()) (*Bell, error) {
+	fd, err := unix.Eventfd(0, eventfdFlags)
+	if err != nil {
+		return nil, fmt.Errorf("creating an eventfd: %w", err)
+	}
+	return l.NewBellOn(fd, answer)
+}
+
+// NewBellOn is NewBell for a descriptor of the caller's, such as a socket, which it takes over. answer must read all there is.
+func (l *Loop) NewBellOn(fd int, answer func()) (*Bell, error) {
 	p, shared := l.poller.(*epoller)
 	if !shared {
 		var err error
 		if p, err = newEpoller(); err != nil {
+			unix.Close(fd)
 			return nil, fmt.Errorf("preparing to wait for messages: %w", err)
 		}
 		l.poller = p
 	}
-	fd, err := p.watch(unix.Eventfd(0, eventfdFlags))
-	if err != nil {
+	if _, err := p.watch(fd, nil); err != nil {
 		l.releasePoller(p)
-		return nil, fmt.Errorf("creating an eventfd: %w", err)
+		return nil, fmt.Errorf("preparing to wait for messages: %w", err)
 	}
 	p.answers[fd] = answer
 	return &Bell{loop: l, poller: p, fd: fd}, nil

@@ -1,0 +1,57 @@
+// Nodes that do what plugins should not, and some that do rare things. `make test-ros` runs them.
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include <nav2_msgs/action/spin.hpp>
+#include <rclcpp/rclcpp.hpp>
+#include <rclcpp_action/rclcpp_action.hpp>
+
+#if __has_include(<behaviortree_cpp/bt_factory.h>)
+#include <behaviortree_cpp/bt_factory.h>
+using ThreadedAction = BT::ThreadedAction;
+#else
+#include <behaviortree_cpp_v3/bt_factory.h>
+using ThreadedAction = BT::AsyncActionNode;
+#endif
+
+namespace {
+
+// Sends a goal and blocks until it has ended. It never cancels it.
+template <typename Base>
+class BlockingSpin : public Base {
+ public:
+  BlockingSpin(const std::string& name, const BT::NodeConfiguration& config) : Base(name, config) {}
+
+  static BT::PortsList providedPorts() { return {BT::InputPort<double>("yaw"), BT::OutputPort<int>("seconds")}; }
+
+  BT::NodeStatus tick() override {
+    using Spin = nav2_msgs::action::Spin;
+    const auto node = this->config().blackboard->template get<rclcpp::Node::SharedPtr>("node");
+    const auto client = rclcpp_action::create_client<Spin>(node, "spin");
+    client->wait_for_action_server();
+    Spin::Goal goal;
+    goal.target_yaw = static_cast<float>(this->template getInput<double>("yaw").value());
+    auto handle = client->async_send_goal(goal);
+    rclcpp::spin_until_future_complete(node, handle);
+    auto result = client->async_get_result(handle.get());
+    rclcpp::spin_until_future_complete(node, result);
+    this->setOutput("seconds", result.get().result->total_elapsed_time.sec);
+    return BT::NodeStatus::SUCCESS;
+  }
+};
+
+}  // namespace
+
+BT_REGISTER_NODES(factory) {
+  factory.registerNodeType<BlockingSpin<BT::SyncActionNode>>("BlockingSpin");
+  factory.registerNodeType<BlockingSpin<ThreadedAction>>("ThreadedSpin");
+  factory.registerSimpleCondition("Crash", [](BT::TreeNode&) -> BT::NodeStatus { std::abort(); });
+  factory.registerSimpleCondition("Throw", [](BT::TreeNode&) -> BT::NodeStatus { throw std::runtime_error("no camera"); });
+  factory.registerSimpleCondition("Block", [](BT::TreeNode&) -> BT::NodeStatus {
+    while (true) {
+      pause();
+    }
+  });
+}
