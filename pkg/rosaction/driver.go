@@ -72,9 +72,15 @@ func (h *Handle[G, F, R]) navigates() bool {
 		h.owner.drainFeedback()
 		return dock.request.NavigateToStagingPose && dock.feedback.State <= nav2_msgs.DockRobotFeedbackNavToStagingPose
 	}
-	switch h.client.action.Name {
+	return h.owner.mayNavigate(h.client.action.Name)
+}
+
+func (r *Relay) navigates() bool { return r.owner.mayNavigate(r.actionType) }
+
+func (o *owner) mayNavigate(actionType string) bool {
+	switch actionType {
 	case "nav2_msgs/action/FollowWaypoints", "nav2_msgs/action/FollowGPSWaypoints", "nav2_msgs/action/DockRobot", "opennav_docking_msgs/action/DockRobot":
 		return true
 	}
-	return slices.Contains(h.owner.env.navigators.Clients, h.owner.Name())
+	return slices.Contains(o.env.navigators.Clients, o.Name())
 }

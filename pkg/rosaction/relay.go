@@ -25,9 +25,10 @@ type RemoteServer struct {
 // A Relay is a Handle for goals that another process sends.
 type Relay struct {
 	holder
-	offered rosidl.GoalID
-	answer  func(send bool) // nil unless an offer is open
-	silent  *goal           // one that a Handle would have sent again by now
+	actionType string
+	offered    rosidl.GoalID
+	answer     func(send bool) // nil unless an offer is open
+	silent     *goal           // one that a Handle would have sent again by now
 }
 
 var errNoResultType = errors.New("only the sender can ask for the result")
@@ -52,7 +53,7 @@ func (h *Host) NewRelay(server RemoteServer, options GoalOptions) (*Relay, error
 	if err != nil {
 		return nil, err
 	}
-	r := &Relay{}
+	r := &Relay{actionType: server.Type}
 	r.open(o, r, options)
 	if r.relay = r; h.abortRun != nil && options.Node != nil && !options.Stationary {
 		r.onYield = r.abortRun

@@ -42,6 +42,10 @@ class Process:
                 env={**os.environ, 'PYTHONUNBUFFERED': '1'}, start_new_session=True)
 
     @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
     def output(self) -> str:
         return self._log.read_text()
 
