@@ -2,6 +2,7 @@
 
 #include <rcl/error_handling.h>
 #include <rcl/graph.h>
+#include <rcl/subscription.h>
 #include <rcl_action/action_client.h>
 
 #include <map>
