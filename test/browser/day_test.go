@@ -166,6 +166,8 @@ func findsAndSteps(t *testing.T, p *page) {
 	p.shows("node", "Failed 53×")
 	p.do(chromedp.KeyEvent(kb.ArrowLeft))
 	p.shows("node", "Failed 52×")
+	evaluate[bool](p, `document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", shiftKey: true, bubbles: true}))`)
+	p.shows("clock", "1.00 s") // the cancel is the next news
 }
 
 func opensVersion1(t *testing.T, p *page) {

@@ -174,6 +174,11 @@ func showsTheRobot(t *testing.T, p *page) {
 	p.Start(p.Load(`<Sleep msec="60000"/>`))
 	p.click("play")
 	p.shows("pose", "(1.50, -1.00)")
+	p.Runner.Refuse(p.NextRun(nil), runner.Outcome{Verdict: runner.Aborted})
+	robot.MoveTo(0, 1)
+	p.await(menuLength + " === 3")
+	p.choose(2)
+	p.shows("pose", "(1.50, -1.00)")
 	p.choose(0)
 	p.shows("pose", "(1.00, 1.00)")
 

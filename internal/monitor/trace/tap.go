@@ -113,8 +113,12 @@ func (t *Tap) GoalRefused(run runner.Run, outcome runner.Outcome) {
 	if outcome.Verdict == runner.Aborted {
 		end.Verdict = Refused
 	}
+	event := Event{End: end}
+	if t.config.World != nil { // without the map, which a client that keeps asking would fill the folder with
+		event.Robot = t.config.World.Look().Robot
+	}
 	journal := NewJournal(t.describe(run), journalLimit)
-	journal.Append(Event{End: end})
+	journal.Append(event)
 	journal.Close()
 	t.config.Publish(journal)
 }

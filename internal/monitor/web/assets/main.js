@@ -98,16 +98,18 @@ function writePanels() {
   mustReveal = false;
 }
 
+// A navigation goal is known by its place, and any other by its action.
+const nameOf = ({ navigator, mission, goal }) => [(mission || !goal) && navigator, goal].filter(Boolean).join(" ");
+
 function writeHeader() {
-  const { navigator, goal, tree: { id } = {} } = run.about;
+  const { navigator, mission, goal, tree: { id } = {} } = run.about;
   const standing = standingOf(run, run.state);
   Object.assign($("verdict"), { hidden: false, className: `badge ${toneOf(standing)}`, textContent: standing });
-  fill($("title"), element("span", "", goal), element("span", "muted", [navigator, id].filter(Boolean).join(" · ")));
+  fill($("title"), element("span", "", nameOf(run.about)), element("span", "muted", [goal && !mission && navigator, id].filter(Boolean).join(" · ")));
   Object.assign($("empty"), { hidden: run.nodes.length > 0, textContent: "This goal ended before its tree ran." });
   const label = (other) => {
-    const { started, goal, navigator, mission } = other.about;
     const verdict = other.end?.verdict ?? (other.closed ? "cut short" : "running");
-    return [new Date(started).toLocaleTimeString(), verdict, (mission || !goal) && navigator, goal].filter(Boolean).join(" ");
+    return `${new Date(other.about.started).toLocaleTimeString()} ${verdict} ${nameOf(other.about)}`;
   };
   fill($("runs"), ...history.runs.map((other) => Object.assign(element("option", "", label(other)), { value: other.id })));
   $("runs").hidden = history.runs.every((other) => other === run);
@@ -141,7 +143,7 @@ function pause(time) {
   redraw();
 }
 
-const step = (direction) => pause(run.step(shownTime(), direction));
+const step = (direction, { shiftKey }) => pause(run.step(shownTime(), direction, shiftKey));
 const isPast = () => run.replay || link === "Ended"; // there is nothing to follow, so a run can only be played
 const isMoving = () => (isPast() ? playback !== null : pausedAt === null);
 
@@ -190,8 +192,8 @@ listen("more", "click", () => {
   redraw();
 });
 listen("play", "click", togglePlay);
-listen("previous", "click", () => step(-1));
-listen("next", "click", () => step(+1));
+listen("previous", "click", (event) => step(-1, event));
+listen("next", "click", (event) => step(+1, event));
 listen("scrubber", "input", ({ target }) => pause(Math.round(target.valueAsNumber)));
 listen("runs", "change", ({ target }) => {
   show(history.get(target.value) ?? run);
@@ -201,7 +203,7 @@ addEventListener("keydown", (event) => {
   const direction = { ArrowLeft: -1, ArrowRight: +1 }[event.key];
   if (!run || !direction || event.defaultPrevented || event.altKey || event.metaKey || event.target.matches("select, [type=search]")) return;
   event.preventDefault();
-  step(direction);
+  step(direction, event);
 });
 addEventListener("resize", arrange);
 followTheme($("theme"), arrange);

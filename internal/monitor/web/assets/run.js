@@ -87,13 +87,14 @@ export class Run {
     }
   }
 
-  /** Returns the time of the nearest tick that did something, after (+1) or before (-1) a moment. */
-  step(time, direction) {
+  /** Returns the time of the nearest tick that did something, after (+1) or before (-1) a moment. `far` skips those that only repeat. */
+  step(time, direction, far) {
+    const wanted = (step) => isTick(step) && !(far && (step.count || step.pattern));
     if (direction > 0) {
-      const next = this.#steps.find((step) => step.us > time && isTick(step));
+      const next = this.#steps.find((step) => step.us > time && wanted(step));
       return next ? timeOfTick(next, ticksBy(next, time) + 1) : this.duration;
     }
-    const previous = this.#steps.findLast((step) => ticksBy(step, time - 1) > 0 && isTick(step));
+    const previous = this.#steps.findLast((step) => ticksBy(step, time - 1) > 0 && wanted(step));
     return previous ? timeOfTick(previous, ticksBy(previous, time - 1)) : this.start;
   }
 
