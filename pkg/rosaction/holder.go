@@ -170,12 +170,14 @@ func (h *holder) hasItsTurn() bool {
 	}
 	if waited := h.wait.Continue(reason, now); reason != waiting.None {
 		err := Error{Cause: StillMoving, Server: cause.Name, Timeout: o.env.Settings().StopTimeout()}
-		if reason == waiting.ForServer {
+		switch reason {
+		case waiting.ForServer:
 			err.Cause, err.Timeout = ServerAbsent, max(h.options.Timeout, o.timeToReturn(now.Add(-waited)))
-		} else if reason == waiting.ForController {
+		case waiting.ForController:
 			err.Cause = ServerAbsent
-		} else if reason == waiting.ForNavigation {
+		case waiting.ForNavigation:
 			err.Cause = Navigating
+		default:
 		}
 		if h.reached(now.Add(err.Timeout - waited)) {
 			h.fail(&err)

@@ -102,7 +102,7 @@ func (in *input) fill(message dynamic.Value) error {
 		return err
 	}
 	if in.sets != nil {
-		message.SetYAML("", in.sets) // it was checked when it was read
+		_ = message.SetYAML("", in.sets) // it was checked when it was read
 	}
 	if err := in.set(message, value); err != nil {
 		return fmt.Errorf("port %s: %w", in.port, err)

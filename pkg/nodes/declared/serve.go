@@ -36,7 +36,7 @@ func readServe(e *entry) registration {
 		Name: e.endpoint, Replaces: e.id, Type: typ, Role: rosaction.Navigator,
 		Queue:             e.choice("when_busy", "preempt", "queue") == "queue",
 		TreeParameter:     e.text(e.values["tree_parameter"], "the name of a parameter"),
-		TreeList:          e.text(e.values["tree_list"], "the name of a service"),
+		TreeList:          e.treeList(),
 		OptionalServers:   e.rosNames(e.values["optional_servers"]),
 		NavigatingServers: e.rosNames(e.values["navigating_servers"]),
 	}
@@ -56,6 +56,14 @@ func readServe(e *entry) registration {
 		spec.OnEnding = addTreeStatus
 	}
 	return func(_ *bt.Registry, env *rosaction.Env) error { return rosaction.Serve(env, spec) }
+}
+
+func (e *entry) treeList() string {
+	node := e.values["tree_list"]
+	if e.text(node, "the name of a service") == "" {
+		return ""
+	}
+	return e.rosName(node)
 }
 
 func (e *entry) readTrees(spec *serveSpec, goal *dynamic.Type) {

@@ -24,6 +24,8 @@ func TestMistakesInAServeEntryAreLocated(t *testing.T) {
 		whole + "goal: [pose]":                        `2:36: nav2_msgs/action/NavigateThroughPoses_Goal has no field "pose"; did you mean "poses"?`,
 		whole + `goal: {poses: "{stops}"}`:            "2:43: the key comes first, with no braces, as in stops: poses",
 		whole + "feedback: [current_pose.header]":     `2:40: "current_pose.header" cannot be a blackboard key`,
+		whole + "tree_list: a b":                      `2:40: name "a b" must not contain`,
+		whole + "navigating_servers: [a b]":           `2:50: name "a b" must not contain`,
 		whole + "when_busy: wait":                     `2:40: when_busy is preempt or queue, not "wait"`,
 		whole + "optional_servers: {door: sometimes}": "2:47: expected a list",
 	} {
