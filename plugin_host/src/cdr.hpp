@@ -1,5 +1,9 @@
 // ROS messages as bytes.
+//
+// rmw_fastrtps leaves an error set even when it succeeds, and the next one would print that. So each call resets it.
 #pragma once
+
+#include <rcutils/error_handling.h>
 
 #include <cstring>
 #include <string>
@@ -17,6 +21,7 @@ std::string to_cdr(const Message& message) {
   auto& raw = serialized.get_rcl_serialized_message();
   std::memset(raw.buffer, 0, raw.buffer_capacity);
   rclcpp::Serialization<Message>().serialize_message(&message, &serialized);
+  rcutils_reset_error();
   return {reinterpret_cast<const char*>(raw.buffer), raw.buffer_length};
 }
 
@@ -28,6 +33,7 @@ Message from_cdr(std::string_view bytes) {
   raw.buffer_length = bytes.size();
   Message message;
   rclcpp::Serialization<Message>().deserialize_message(&serialized, &message);
+  rcutils_reset_error();
   return message;
 }
 

@@ -114,9 +114,12 @@ def test_goal_is_cancelled_although_its_node_never_would(robot: Robot, node: str
 
 
 @pytest.mark.parametrize(('node', 'cause'), [('Crash', 'aborted'), ('Throw', 'no camera'), ('Block', 'plugin_timeout')])
-def test_faulty_node_stops_the_robot_and_fails_one_goal(robot: Robot, node: str, cause: str) -> None:
-    goal = robot.run(f'<Parallel success_count="2">{TURN}<Delay delay_msec="1000"><{node}/></Delay></Parallel>')
-    robot.spins.confirm_cancel(robot.spins.next_goal())
+def test_faulty_node_stops_the_robot_and_fails_one_goal(robot: Robot, peer: Peer, node: str, cause: str) -> None:
+    cue = SpinServer(peer, '/cue')
+    goal = robot.run(f'<Parallel success_count="2">{TURN}<Sequence><Spin server_name="/cue"/><{node}/></Sequence></Parallel>')
+    spin = robot.spins.next_goal()
+    cue.next_goal().execute()
+    robot.spins.confirm_cancel(spin)
     assert final_status(goal) == GoalStatus.STATUS_ABORTED
     eventually(lambda: any(node in line and cause in line for line in robot.navigator.output.splitlines()), 'the cause')
     robot.assert_next_goal_works()
