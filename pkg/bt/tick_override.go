@@ -15,6 +15,21 @@ func (n *Node) Override(result Status) {
 	}
 }
 
+// unwrap takes the outermost wrapper of a kind off the node.
+func (n *Node) unwrap(isOfKind func(Ticker) bool) {
+	for at := &n.ticker; ; {
+		w, wraps := (*at).(wrapper)
+		if !wraps {
+			return
+		}
+		if isOfKind(*at) {
+			*at = *w.wrapped()
+			return
+		}
+		at = w.wrapped()
+	}
+}
+
 // A wrapper is a ticker that the engine has put around a node's own.
 type wrapper interface{ wrapped() *Ticker }
 

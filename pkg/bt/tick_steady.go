@@ -35,9 +35,11 @@ type visit struct {
 }
 
 // TrackSteadiness makes [Tree.SteadyFor] work, at a cost for each node ticked. Call it once, between ticks.
+// It is for virtual time, in which a tick takes none, so it also ends the timing of nodes.
 func (t *Tree) TrackSteadiness() {
 	t.steadiness = &steadiness{}
 	for _, n := range t.nodes {
+		n.unwrap(func(t Ticker) bool { _, timed := t.(*timedTicker); return timed })
 		hook, _ := n.behavior.value().(Steady)
 		n.ticker = &steadyTicker{node: n, inner: n.ticker, hook: hook}
 	}

@@ -174,7 +174,10 @@ func TestSeededFaults(t *testing.T) {
 			file, place, text = seed(t, dice, m)
 		}
 		made[string(text)] = true
-		verdict, detail := judge(t, file, text)
+		var verdict, detail string
+		for depth := 1; depth <= *departures && verdict != "found"; depth++ {
+			verdict, detail = judge(t, file, text, depth)
+		}
 		verdicts[verdict]++
 		t.Logf("%s at %s in %s: %s %s", m.name, place, filepath.Join(filepath.Base(filepath.Dir(file)), filepath.Base(file)), verdict, detail)
 	}
@@ -182,10 +185,11 @@ func TestSeededFaults(t *testing.T) {
 	assert.Greater(t, verdicts["found"], verdicts["missed"])
 }
 
-func judge(t *testing.T, file string, text []byte) (verdict, detail string) {
+func judge(t *testing.T, file string, text []byte, depth int) (verdict, detail string) {
 	d, err := distro.Parse(filepath.Base(filepath.Dir(file)))
 	require.NoError(t, err)
 	stock, faulty := exploring(d, file), exploring(d, file)
+	stock.Departures, faulty.Departures = depth, depth
 	faulty.Config.FS = btconvert.Files{file: text}
 	after, err := explore.Explore(t.Context(), faulty)
 	if err != nil {

@@ -37,6 +37,11 @@ func (t *Type) Path(text string) (Path, error) {
 	if text == "." {
 		return p, nil
 	}
+	for _, f := range t.fields { // the usual path, which needs no parsing
+		if f.name == text {
+			return Path{text: text, typ: f.typ, steps: []int{f.index}}, nil
+		}
+	}
 	for step := range strings.SplitSeq(text, ".") {
 		match := pathStep.FindStringSubmatch(step)
 		if match == nil {
