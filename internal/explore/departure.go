@@ -29,7 +29,7 @@ type departure struct {
 	point   runcheck.Point
 	text    string
 	keys    *yaml.Node
-	lasting bool   // the server gives no other answer from then on
+	lasting bool   // the server or the conditions give no other answer from then on
 	code    string // of an abort
 	newGoal bool
 	group   int // of the conditions that it changes, from 1
@@ -66,7 +66,7 @@ func (p path) open(points []runcheck.Point) []runcheck.Point {
 		points = points[1+slices.IndexFunc(points, func(q runcheck.Point) bool { return q.Server == last.Server && q.Number == last.Number }):]
 	}
 	return slices.DeleteFunc(slices.Clone(points), func(q runcheck.Point) bool {
-		return slices.ContainsFunc(p, func(d departure) bool { return d.lasting && d.point.Server == q.Server })
+		return slices.ContainsFunc(p, func(d departure) bool { return d.lasting && d.group == 0 && d.point.Server == q.Server })
 	})
 }
 
@@ -252,7 +252,7 @@ func (g group) changes(at runcheck.Point, number int, sensors []*runcheck.Sensor
 	}
 	back := event(from+blink, g.set(strconv.FormatBool(holds)))
 	return []departure{
-		{point: at, group: number, text: fmt.Sprintf("%v is %v from %s on", g, !holds, when), keys: turned},
+		{point: at, group: number, text: fmt.Sprintf("%v is %v from %s on", g, !holds, when), keys: turned, lasting: true},
 		{point: at, group: number, text: fmt.Sprintf("%v is %v for %v from %s", g, !holds, blink, when), keys: merged(2, turned, back)},
 	}
 }

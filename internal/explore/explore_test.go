@@ -99,6 +99,14 @@ func TestEachKindOfFaultIsFoundAndWrittenAsATestThatFails(t *testing.T) {
 			body: `<Parallel success_count="1">` + drive + `<Wait wait_duration="30"/></Parallel>`,
 			want: "error false_success when compute_path_to_pose takes 31s on call 1", mended: drive,
 		},
+		{
+			body: `<Fallback><Inverter><TransformAvailable child="base_link" parent="map"/></Inverter>` + drive + `</Fallback>`,
+			want: "error false_success when TransformAvailable is false from the start on",
+		},
+		{
+			body: `<RecoveryNode>` + drive + `<Sequence><WouldAControllerRecoveryHelp error_code="{follow_path_error_code}"/><Spin/></Sequence></RecoveryNode>`,
+			want: "warning unset_input when compute_path_to_pose rejects the goal on call 1", mended: drive,
+		},
 		{body: plan, want: "warning false_success when all goes well", mended: drive},
 		{
 			body: `<Sequence><ForceSuccess>` + plan + `</ForceSuccess>` + follow + `</Sequence>`,
@@ -163,6 +171,18 @@ func TestSoundTreesHaveNoFault(t *testing.T) {
 func TestATreeMayGoElsewhereOnceItHasArrived(t *testing.T) {
 	home := `<ComputePathToPose goal="0;map;-9;0;0;0;0;0;1" path="{path}"/><ForceSuccess><Timeout msec="12000">` + follow + `</Timeout></ForceSuccess>`
 	assert.Empty(t, describe(search(t, `<Sequence>`+drive+home+`</Sequence>`, "", 1)))
+}
+
+func TestATreeMaySayHowNearIsNearEnough(t *testing.T) {
+	near := `<Sequence><GetCurrentPose current_pose="{me}"/><ArePosesNear ref_pose="{me}" target_pose="{goal}" tolerance="2"/></Sequence>`
+	assert.Empty(t, describe(search(t, `<ReactiveFallback>`+near+drive+`</ReactiveFallback>`, "", 1)))
+}
+
+func TestALoopThatAConditionMayYetEndIsNoError(t *testing.T) {
+	body := `<RetryUntilSuccessful num_attempts="-1"><Fallback><Inverter><IsBatteryLow/></Inverter>` +
+		`<Delay delay_msec="10000"><ForceFailure><Spin/></ForceFailure></Delay></Fallback></RetryUntilSuccessful>`
+	assert.Equal(t, []string{"warning endless when IsBatteryLow is true from the start on, and spin aborts with UNKNOWN every time"},
+		describe(search(t, body, "conditions: {IsBatteryLow: false}", 2)))
 }
 
 func TestASlowAnswerIsStillTheOneThatTheScenarioGives(t *testing.T) {

@@ -122,7 +122,7 @@ func (f *Finding) timeout() (_ time.Duration, needed bool) {
 
 func (f *Finding) expectation() *yaml.Node {
 	expect := merged(1)
-	if f.run.result == "running" && (f.Kind != runcheck.Endless || f.Severity == diag.SeverityWarning) {
+	if f.run.result == "running" && (f.Kind != runcheck.Endless || f.run.loop == loopKind{}) {
 		expect = entry("result", word("running"))
 	}
 	switch f.Kind {

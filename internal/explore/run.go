@@ -48,6 +48,7 @@ type run struct {
 type loopKind struct {
 	uid    int
 	faulty bool
+	heldUp bool // it may stay only because a condition has changed for good
 }
 
 func derive(base *scenario.Scenario, keys *yaml.Node) (*scenario.Scenario, error) {
@@ -75,9 +76,10 @@ func (s *search) playOne(p path, limits scenario.Limits) (*run, error) {
 		ending: slices.Clone(result.Timeline[max(len(result.Timeline)-shownLines, 0):]),
 	}
 	r.faulted = slices.ContainsFunc(t.Faults, func(f runcheck.Fault) bool { return f.Kind == runcheck.NodeFault })
+	heldUp := t.KeepsAsking && slices.ContainsFunc(p, func(d departure) bool { return d.lasting && d.group != 0 })
 	faulty := slices.ContainsFunc(t.Faults, func(f runcheck.Fault) bool { return f.Kind == runcheck.Endless && f.Severity == diag.SeverityError })
 	if t.Result == "running" && !t.MeantToLoop {
-		r.loop = loopKind{t.Loop, faulty}
+		r.loop = loopKind{t.Loop, faulty, heldUp}
 	}
 	if len(p) < s.Options.Departures {
 		r.open, r.answerers, r.sensors = p.open(t.Points), t.Answerers, t.Sensors
@@ -181,6 +183,9 @@ func (s *search) takeIn(r *run) {
 		}
 	}
 	for _, fault := range r.faults {
+		if fault.Kind == runcheck.Endless && r.loop.heldUp {
+			fault.Severity = diag.SeverityWarning
+		}
 		s.note(r, fault)
 	}
 	if r.loop.faulty {

@@ -18,7 +18,7 @@ func (m *Monitor) checkEndless(end End) {
 	if loop == nil {
 		return
 	}
-	m.Loop = loop.UID()
+	m.Loop, m.KeepsAsking = loop.UID(), m.novelty.sensing
 	lasted := m.config.Now().Round(time.Second)
 	meant := m.first(func(w *watched) bool { return w.Status() == bt.Running && loopsOnSuccess(w.Node) })
 	m.MeantToLoop = meant != nil || m.saysEndless()

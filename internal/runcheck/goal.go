@@ -15,6 +15,7 @@ const closeEnough = 1.0
 type goalState struct {
 	isNew   bool
 	actedOn bool
+	isNear  bool      // by a condition of the tree's own, which has its own idea of close enough
 	arrived bool      // so the tree may go elsewhere afterwards
 	drive   *watched  // the last to start, of those that drive to the goal
 	result  bt.Status // of that; Idle if it has none
@@ -32,12 +33,14 @@ func (m *Monitor) NewGoal() {
 func (g *goalState) started(w *watched) {
 	g.actedOn = g.actedOn || w.servesGoal && callsServer(w.Node)
 	if w.drivesToGoal() {
-		g.drive, g.result = w, bt.Idle
+		g.drive, g.result, g.isNear = w, bt.Idle, false
 	}
 }
 
 func (m *Monitor) noteEnd(w *watched, result bt.Status) {
 	switch g := &m.goal; {
+	case w.servesGoal && w.Kind() == bt.KindCondition && (w.mocked || slices.Contains([]string{"GoalReached", "ArePosesNear", "IsGoalNearby"}, w.ID())):
+		g.isNear = result == bt.Success
 	case w.mocked && w.servesGoal && acts(w.Node) && !w.writesKeys():
 		g.arrived = g.arrived || result == bt.Success // for all that is known, the real node drives there
 	case w.drivesToGoal() && !w.wasCanceled:
@@ -62,7 +65,7 @@ func (m *Monitor) first(is func(*watched) bool) *watched {
 func (m *Monitor) checkGoal(end End) {
 	user := m.first(func(w *watched) bool { return w.servesGoal && callsServer(w.Node) })
 	fromGoal := m.config.FromGoal()
-	if user == nil || m.goal.arrived || fromGoal <= closeEnough || end.Result == "canceled" {
+	if user == nil || m.goal.arrived || m.goal.isNear || fromGoal <= closeEnough || end.Result == "canceled" {
 		return
 	}
 	g, drive := m.goal, m.first((*watched).drivesToGoal)

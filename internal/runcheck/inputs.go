@@ -60,6 +60,9 @@ func (m *Monitor) checkInputs(w *watched, status bt.Status) {
 	for _, in := range w.inputs {
 		_, set := w.Blackboard().View(in.Name)
 		switch {
+		case len(in.writers) == 0 && in.Attribute == "error_code": // the navigator's own start at 0, and so are set
+			m.report(UnsetInput, diag.SeverityWarning, w.Node, "%s asks about {%s}, which no node writes", Label(w.Plan()), in.Name).Advice =
+				fmt.Sprintf(`the action that it is about needs error_code_id="{%s}"`, in.Name)
 		case set, w.mocked && len(in.writers) == 0: // the real node's program may write it
 		case status == bt.Failure && errors.Is(w.Reason(), bt.ErrUnset):
 		case len(in.writers) == 0:

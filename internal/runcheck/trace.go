@@ -23,6 +23,8 @@ type Trace struct {
 	Loop int
 	// MeantToLoop says that the tree did not end, and has a node or an attribute that is there for that.
 	MeantToLoop bool
+	// KeepsAsking says that it did not end, and kept asking a Sensor.
+	KeepsAsking bool
 }
 
 // Results are the statuses that a node has had, other than Idle.
