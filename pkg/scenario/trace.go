@@ -70,7 +70,7 @@ func (s *Scenario) Trace(limits Limits) *Result { return s.run(&limits) }
 
 func (t *trial) startMonitor() {
 	config := runcheck.Config{
-		Now: t.history.now, FromGoal: func() float64 { return t.fromGoal(t.latestGoal()) },
+		Now: t.history.now, Hears: t.hears, FromGoal: func() float64 { return t.fromGoal(t.latestGoal()) },
 		Hears: func(n *bt.Node) bool {
 			return t.env.Guards(n) || n.ID() == "TransformAvailable" || n.ID() == "InitialPoseReceived"
 		},
@@ -83,6 +83,11 @@ func (t *trial) startMonitor() {
 	}
 	t.monitor = runcheck.New(t.tree, config)
 	t.env.WatchGoals(t.monitor.OnGoalEvent)
+}
+
+// hears reports whether a condition judges a topic, by a subscription of its own or, as some of Nav2's do, at second hand.
+func (t *trial) hears(n *bt.Node) bool {
+	return t.env.Guards(n) || slices.Contains([]string{"TransformAvailable", "InitialPoseReceived", "IsWithinPathTrackingBounds"}, n.ID())
 }
 
 // beyondLimits reports whether a run has become a repetition that nothing is going to change.
