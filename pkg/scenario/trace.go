@@ -71,9 +71,6 @@ func (s *Scenario) Trace(limits Limits) *Result { return s.run(&limits) }
 func (t *trial) startMonitor() {
 	config := runcheck.Config{
 		Now: t.history.now, Hears: t.hears, FromGoal: func() float64 { return t.fromGoal(t.latestGoal()) },
-		Hears: func(n *bt.Node) bool {
-			return t.env.Guards(n) || n.ID() == "TransformAvailable" || n.ID() == "InitialPoseReceived"
-		},
 		Mocked: func(n *bt.Node) bool { return t.mocks[n.Name()] != nil || t.mocks[n.ID()] != nil },
 	}
 	if g := t.events[0].goal; g != nil && g.through {
