@@ -89,7 +89,7 @@ func (j *judge) faults(trace *Trace) {
 	for _, w := range j.wardens {
 		if fault, broken := w.verdict(); broken {
 			trace.Faults = append(trace.Faults, fault)
-			j.fail(w.Key, w.rule.Name, w.breach)
+			j.fail(w.Key, w.Name, w.breach)
 		}
 	}
 	if n := j.expect.dependsOn; n != nil && j.ignores(flow(n), j.limits) {

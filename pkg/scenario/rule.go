@@ -134,7 +134,7 @@ func (w *warden) verdict() (runcheck.Fault, bool) {
 		w.breach = w.missed()
 	}
 	return runcheck.Fault{Kind: runcheck.BrokenRule, Diagnostic: diag.Diagnostic{
-		Pos: w.problems.Pos(w.Key), Message: fmt.Sprintf("the rule %q is broken: %s", w.rule.Name, w.breach),
+		Pos: w.problems.Pos(w.Key), Message: fmt.Sprintf("the rule %q is broken: %s", w.Name, w.breach),
 	}}, w.breach != ""
 }
 
