@@ -3,14 +3,15 @@
 cmake_minimum_required(VERSION 3.20)
 project(bt_plugin_host C CXX)
 
-find_package(behaviortree_cpp_v3 QUIET)
-find_package(behaviortree_cpp QUIET)
+# A build from source lists its build folder in the user's package registry, even if that is for another distribution.
+find_package(behaviortree_cpp_v3 QUIET NO_CMAKE_PACKAGE_REGISTRY)
+find_package(behaviortree_cpp QUIET NO_CMAKE_PACKAGE_REGISTRY)
 if(NOT behaviortree_cpp_v3_FOUND AND NOT behaviortree_cpp_FOUND)
   message(STATUS "BehaviorTree.CPP is not installed, so C++ plugins will not load")
   return()
 endif()
 
-foreach(package nav_msgs nav2_msgs rcl_action rclcpp rosidl_typesupport_introspection_cpp tf2_ros)
+foreach(package nav_msgs nav2_msgs rcl_action rclcpp rclcpp_action rosidl_typesupport_introspection_cpp tf2_ros)
   find_package(${package} REQUIRED)
 endforeach()
 find_package(nav2_util QUIET)
@@ -34,7 +35,7 @@ function(_bt_navigator_add_host major library)
   # Exported, its hooks come before the libraries' own functions.
   set_target_properties(${host} PROPERTIES ENABLE_EXPORTS ON)
   target_compile_options(${host} PRIVATE -Wall -Wextra $<$<CONFIG:>:-O2>)
-  foreach(package ${library} nav_msgs nav2_msgs rcl_action rclcpp rosidl_typesupport_introspection_cpp tf2_ros)
+  foreach(package ${library} nav_msgs nav2_msgs rcl_action rclcpp rclcpp_action rosidl_typesupport_introspection_cpp tf2_ros)
     _bt_navigator_use(${host} ${package})
   endforeach()
   target_link_libraries(${host} PRIVATE ${CMAKE_DL_LIBS})

@@ -42,11 +42,47 @@ class BlockingSpin : public Base {
   }
 };
 
+// Shares one client with the others of its type, as the nodes of BehaviorTree.ROS2 do.
+class SharingSpin : public BT::StatefulActionNode {
+  using Spin = nav2_msgs::action::Spin;
+
+ public:
+  SharingSpin(const std::string& name, const BT::NodeConfiguration& config)
+      : BT::StatefulActionNode(name, config), node_(config.blackboard->get<rclcpp::Node::SharedPtr>("node")) {
+    static std::weak_ptr<rclcpp_action::Client<Spin>> shared;
+    shared = client_ = shared.expired() ? rclcpp_action::create_client<Spin>(node_, "spin") : shared.lock();
+    client_->wait_for_action_server();
+  }
+
+  static BT::PortsList providedPorts() { return {}; }
+
+  BT::NodeStatus onStart() override {
+    ended_ = false;
+    rclcpp_action::Client<Spin>::SendGoalOptions options;
+    options.result_callback = [this](const auto&) { ended_ = true; };
+    client_->async_send_goal(Spin::Goal(), options);
+    return BT::NodeStatus::RUNNING;
+  }
+
+  BT::NodeStatus onRunning() override {
+    rclcpp::spin_some(node_);
+    return ended_ ? BT::NodeStatus::SUCCESS : BT::NodeStatus::RUNNING;
+  }
+
+  void onHalted() override {}
+
+ private:
+  rclcpp::Node::SharedPtr node_;
+  rclcpp_action::Client<Spin>::SharedPtr client_;
+  bool ended_ = false;
+};
+
 }  // namespace
 
 BT_REGISTER_NODES(factory) {
   factory.registerNodeType<BlockingSpin<BT::SyncActionNode>>("BlockingSpin");
   factory.registerNodeType<BlockingSpin<ThreadedAction>>("ThreadedSpin");
+  factory.registerNodeType<SharingSpin>("SharingSpin");
   factory.registerSimpleCondition("Crash", [](BT::TreeNode&) -> BT::NodeStatus { std::abort(); });
   factory.registerSimpleCondition("Throw", [](BT::TreeNode&) -> BT::NodeStatus { throw std::runtime_error("no camera"); });
   factory.registerSimpleCondition("Block", [](BT::TreeNode&) -> BT::NodeStatus {

@@ -5,11 +5,14 @@
 #include <rcl/subscription.h>
 #include <rcl_action/action_client.h>
 
+#include <future>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <utility>
 
+#include <rclcpp_action/client.hpp>
 #include <rosidl_typesupport_introspection_cpp/identifier.hpp>
 #include <rosidl_typesupport_introspection_cpp/message_introspection.hpp>
 
@@ -59,6 +62,8 @@ thread_local uint32_t running_node = 0;
 thread_local bool withdrawn = false;
 thread_local wire::Goal* connecting = nullptr;  // during rcl_action_client_init
 thread_local std::string missing_server;
+thread_local const rcl_action_client_t* looked_for = nullptr;  // the client that last looked for its server
+thread_local std::optional<bool> may_send;                     // the goal that rclcpp is passing to rcl
 
 // The goal's ID is the first field of every request and of feedback.
 std::string id_in(const void* message) { return {static_cast<const char*>(message), 16}; }
@@ -133,24 +138,23 @@ rcl_ret_t send_now(const rcl_action_client_t* client, const void* request, int64
   return result;
 }
 
-// The listening thread sends the goal as soon as it may go. The caller's arguments last, since that waits here.
-rcl_ret_t offer(const rcl_action_client_t* client, const void* request, int64_t* sequence_number) {
-  const bool yields = Fiber::active();
-  auto outcome = std::make_shared<std::promise<rcl_ret_t>>();
-  auto goal = report(client, yields ? wire::Event::OffersAndYields : wire::Event::OffersAndBlocks, id_in(request));
-  goal.question = link::expect([=](const wire::Answer& answer) {
-    outcome->set_value(answer.yes ? send_now(client, request, sequence_number) : RCL_RET_ERROR);
-  });
-  link::send(goal);
-  if (yields) {
-    Fiber::yield();
-  }
-  return outcome->get_future().get();
+// Returns the navigator's answer, which comes when the goal may go, or never will.
+std::future<wire::Answer> offer(const rcl_action_client_t* client, const void* request, bool yields) {
+  return link::ask_later(report(client, yields ? wire::Event::OffersAndYields : wire::Event::OffersAndBlocks, id_in(request)));
+}
+
+auto* rclcpp_send_goal() {
+  using Send = void(rclcpp_action::ClientBase*, std::shared_ptr<void>, std::function<void(std::shared_ptr<void>)>);
+  static auto* const send = original<Send>("_ZN13rclcpp_action10ClientBase17send_goal_requestESt10shared_ptrIvESt8functionIFvS2_EE");
+  return send;
 }
 
 }  // namespace
 
-void check_hooks() { rcl(); }
+void check_hooks() {
+  rcl();
+  rclcpp_send_goal();
+}
 
 Scope::Scope(uint32_t node, bool is_withdrawn)
     : outer_node_(std::exchange(running_node, node)), outer_withdrawn_(std::exchange(withdrawn, is_withdrawn)) {}
@@ -223,11 +227,34 @@ rcl_ret_t rcl_action_server_is_available(const rcl_node_t* node, const rcl_actio
   const rcl_ret_t result = rcl().rcl_action_server_is_available(node, client, available);
   const std::lock_guard guard(lock);
   missing_server = result == RCL_RET_OK && !*available ? clients[client].about.server : "";
+  looked_for = client;
   return result;
 }
 
+// A goal waits here and not in rcl, where rclcpp would hold the client's lock. Other nodes are ticked meanwhile, and they
+// may share the client or spin its ROS node. For a tick that is suspended, a thread sends the goal as soon as it may go.
+void rclcpp_action::ClientBase::send_goal_request(std::shared_ptr<void> request, ResponseCallback callback) {
+  const auto send = [&](bool allowed) {
+    may_send = allowed;
+    rclcpp_send_goal()(this, request, callback);
+  };
+  if (withdrawn) {
+    return send(false);
+  }
+  action_server_is_ready();  // which shows its rcl client
+  const bool yields = Fiber::active();
+  auto answer = offer(looked_for, request.get(), yields);
+  auto sending = std::async(yields ? std::launch::async : std::launch::deferred, [&] { send(answer.get().yes); });
+  if (yields) {
+    Fiber::yield();
+  }
+  sending.get();
+}
+
 rcl_ret_t rcl_action_send_goal_request(const rcl_action_client_t* client, const void* request, int64_t* sequence_number) {
-  const rcl_ret_t result = withdrawn ? RCL_RET_ERROR : offer(client, request, sequence_number);
+  const auto answered = std::exchange(may_send, std::nullopt);
+  const bool allowed = answered ? *answered : !withdrawn && offer(client, request, false).get().yes;
+  const rcl_ret_t result = allowed ? send_now(client, request, sequence_number) : RCL_RET_ERROR;
   if (result != RCL_RET_OK) {
     RCL_SET_ERROR_MSG("the navigator did not let the goal be sent");
   }

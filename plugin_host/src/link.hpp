@@ -29,11 +29,16 @@ void send(Message message) {
 uint64_t expect(std::function<void(wire::Answer)> take);
 
 template <typename Question>
-wire::Answer ask(Question question) {
+std::future<wire::Answer> ask_later(Question question) {
   auto answer = std::make_shared<std::promise<wire::Answer>>();
   question.question = expect([answer](wire::Answer given) { answer->set_value(std::move(given)); });
   send(std::move(question));
-  return answer->get_future().get();
+  return answer->get_future();
+}
+
+template <typename Question>
+wire::Answer ask(Question question) {
+  return ask_later(std::move(question)).get();
 }
 
 }  // namespace host::link

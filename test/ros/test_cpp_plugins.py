@@ -113,6 +113,13 @@ def test_goal_is_cancelled_although_its_node_never_would(robot: Robot, node: str
     robot.assert_next_goal_works()
 
 
+def test_nodes_that_share_a_client_send_in_one_tick(robot: Robot) -> None:
+    goal = robot.run('<Parallel success_count="2"><SharingSpin/><SharingSpin/></Parallel>')
+    for spin in [robot.spins.next_goal() for _ in range(2)]:
+        spin.execute()
+    assert final_status(goal) == GoalStatus.STATUS_SUCCEEDED
+
+
 @pytest.mark.parametrize(('node', 'cause'), [('Crash', 'aborted'), ('Throw', 'no camera'), ('Block', 'plugin_timeout')])
 def test_faulty_node_stops_the_robot_and_fails_one_goal(robot: Robot, peer: Peer, node: str, cause: str) -> None:
     cue = SpinServer(peer, '/cue')
