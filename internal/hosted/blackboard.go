@@ -23,6 +23,9 @@ type copied struct {
 	differs bool // from the key, as the host has been told
 }
 
+// drop has the next call say that the copy no longer holds.
+func (c *copied) drop() { c.value, c.version, c.differs = errBadValue, ^uint64(0), false }
+
 type entry struct {
 	key   string
 	value any
@@ -74,7 +77,9 @@ func (n *node) fetch(m *wire.Fetch) *wire.Answer {
 			answer.Value = wire.Value{Type: value.typeName, Handle: value.handle}
 		}
 	default:
-		answer.Value = encode(value, n.session.env.Distro())
+		if answer.Value = encode(value, n.session.env.Distro()); typeNamed(answer.Value.Type) == nil {
+			n.unreadable = fmt.Errorf("{%s} holds a %T, which cannot be passed to a C++ node", m.Key, value)
+		}
 	}
 	return answer
 }
@@ -85,11 +90,14 @@ func (n *node) noteReads(keys []string) {
 	}
 }
 
+// write takes the writes of a step. It also reports a read that failed in it, since getInput lets a plugin overlook that.
 func (n *node) write(h *host, writes []wire.Write) (err error) {
+	err, n.unreadable = n.unreadable, nil
 	for _, w := range writes {
 		c := n.copyOf(w.Key)
 		if failure := n.writeOne(h, c, w); failure != nil {
-			c.value, c.version, c.differs, err = failure, ^uint64(0), false, failure // so that the next call drops the copy
+			c.drop()
+			err = failure
 			continue
 		}
 		now, _ := n.boardOf(w.Key).View(w.Key)
@@ -117,6 +125,29 @@ func (n *node) writeOne(h *host, c *copied, w wire.Write) (err error) {
 		}
 	}
 	return c.key.Set(c.value)
+}
+
+// lateWrites returns a filter for the writes of a call that the tree has stopped waiting for. The tree goes on, perhaps
+// to another goal, so such a write must not replace a value that is newer than the call and that the node has not seen.
+func (n *node) lateWrites() func([]wire.Write) []wire.Write {
+	version := func(key string) uint64 {
+		view, _ := n.boardOf(key).View(key)
+		return view.Version
+	}
+	versions := map[string]uint64{}
+	for _, key := range slices.AppendSeq(n.keysInScope(), maps.Keys(n.copies)) {
+		versions[key] = version(key)
+	}
+	return func(writes []wire.Write) []wire.Write {
+		return slices.DeleteFunc(writes, func(w wire.Write) bool {
+			c, now := n.copyOf(w.Key), version(w.Key)
+			if now == versions[w.Key] || now == c.version && !c.differs {
+				return false
+			}
+			c.drop()
+			return true
+		})
+	}
 }
 
 // keysInScope returns the keys that the plugin is likely to touch. The host can see the removal only of one that it knows.

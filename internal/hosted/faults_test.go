@@ -115,6 +115,33 @@ func TestSlowPluginIsWaitedForAndFinishesAfterACancel(t *testing.T) {
 	assert.Equal(t, 1, r.hosts)
 }
 
+func TestLateWriteReplacesNoNewerValue(t *testing.T) {
+	for _, moment := range []string{"tick", "halt"} {
+		r := newRig(t)
+		r.navigate(4, r.tree(`<Misbehave name="running"/>`))
+		r.faults[moment] = func(p *plugin) {
+			p.sleep(time.Second)
+			write(p, "word", "old")
+			write(p, "tidy", "yes")
+		}
+		var next *trip
+		r.at(100*ms, func() { r.cancel("navigate_to_pose") })
+		r.at(300*ms, func() {
+			next = r.send(6, r.tree(`<Sequence><Script code="word := 'new'"/><Sleep msec="2000"/>`+
+				`<ScriptCondition code="word == 'new' &amp;&amp; tidy == 'yes'"/></Sequence>`))
+		})
+		r.loop.RunFor(3 * time.Second)
+		assert.Equal(t, succeeded, next.status, "%s: %s", moment, next.reason)
+	}
+}
+
+func TestValueThatCannotCrossFailsItsReader(t *testing.T) {
+	r := newRig(t)
+	r.faults["tick"] = func(p *plugin) { p.readRaw("scan") }
+	trip := r.navigate(4, r.tree(`<Sequence><TakeScan/><Misbehave/></Sequence>`))
+	assert.Contains(t, trip.reason, "{scan} holds a sensor_msgs.LaserScan, which cannot be passed to a C++ node")
+}
+
 func TestFaultyConstructorFailsTheGoal(t *testing.T) {
 	for want, fault := range map[string]func(*plugin){"died": crash, "threw: no camera": throw, "blocked": blockForEver} {
 		r := newRig(t)

@@ -209,14 +209,27 @@ func TestArrivalAtTheOldGoalIsNoSuccess(t *testing.T) {
 }
 
 func TestPauseStopsAndResumeSendsAgain(t *testing.T) {
-	r := newRig(t)
-	trip := r.navigate(4, r.tree(planOnce))
-	for _, service := range []string{"pause", "resume"} {
-		call(r, std_srvs.TriggerService(), "bt_navigator/"+service, std_srvs.TriggerRequest{}, func(*std_srvs.TriggerResponse) {})
-		r.loop.RunFor(100 * ms)
-		assert.Equal(t, service == "resume", r.robot.Driving())
+	for _, body := range []string{planOnce, "<Sequence>" + ourPlan + `<IsDriven path="{path}"/></Sequence>`} {
+		r := newRig(t)
+		trip := r.navigate(4, r.tree(body))
+		for _, service := range []string{"pause", "resume"} {
+			call(r, std_srvs.TriggerService(), "bt_navigator/"+service, std_srvs.TriggerRequest{}, func(*std_srvs.TriggerResponse) {})
+			r.loop.RunFor(100 * ms)
+			assert.Equal(t, service == "resume", r.robot.Driving(), body)
+		}
+		assert.Zero(t, trip.status)
+		assert.Equal(t, 1, r.robot.Plans)
 	}
-	assert.Zero(t, trip.status)
+}
+
+func TestViewersCanAskAboutHostedNodes(t *testing.T) {
+	r := newRig(t)
+	var sender *bt.Node
+	r.nav.Host().WatchGoals(func(event rosaction.GoalEvent) { sender = event.Node })
+	r.navigate(4, r.tree(planOnce))
+	assert.Equal(t, "Drive", sender.ID())
+	assert.Empty(t, sender.Witnessed())
+	assert.Empty(t, sender.Parent().Witnessed())
 }
 
 func TestConstructorIsTriedAgainWhileItsServerMayYetAppear(t *testing.T) {

@@ -157,9 +157,9 @@ func (l *Libraries) nodeSet(launch launcher) rosaction.NodeSet {
 		}
 		return l.register(r, func(n *bt.Node) bt.Behavior {
 			if n.Kind() == bt.KindAction {
-				return bt.Async(action{s.newNode(n)})
+				return bt.Async(action{behavior{s.newNode(n)}})
 			}
-			return bt.Composite(composite{s.newNode(n)})
+			return bt.Composite(composite{behavior{s.newNode(n)}})
 		})
 	}
 }

@@ -25,8 +25,10 @@ type node struct {
 	ticked  bool  // since it was last halted
 	failure error // of its constructor, until a goal has been told
 	lost    error // with its host, in the middle of a run
-	copies  map[string]*copied
-	initial []entry // what its constructor wrote
+
+	copies     map[string]*copied
+	initial    []entry // what its constructor wrote
+	unreadable error   // of a key, in its present step
 	goals
 }
 
@@ -137,7 +139,6 @@ func (n *node) tick(anew bool) (bt.Status, error) {
 
 // attend follows a call to its last step, and runs the children that it asks for.
 func (n *node) attend(h *host, c *call, await func(*host, *call)) (*wire.Step, error) {
-	defer func() { c.unattended = n.takeLate(h) }()
 	for {
 		await(h, c)
 		step := c.step
@@ -145,6 +146,7 @@ func (n *node) attend(h *host, c *call, await func(*host, *call)) (*wire.Step, e
 		case c.err != nil:
 			return nil, c.err
 		case step == nil:
+			c.unattended = n.takeLate(h)
 			return nil, errCutShort
 		}
 		n.noteReads(step.Reads)
@@ -162,6 +164,7 @@ func (n *node) attend(h *host, c *call, await func(*host, *call)) (*wire.Step, e
 			result, err = n.runChild(step)
 		}
 		if err != nil {
+			c.unattended = n.takeLate(h)
 			h.reply(c, n.message(wire.Unwind, bt.Idle))
 			return nil, err
 		}
@@ -183,8 +186,9 @@ func (n *node) runChild(step *wire.Step) (bt.Status, error) {
 
 // takeLate returns what takes the steps that come after the tree has stopped waiting.
 func (n *node) takeLate(h *host) func(*wire.Step) {
+	current := n.lateWrites()
 	return func(step *wire.Step) {
-		err := n.write(h, step.Writes)
+		err := n.write(h, current(step.Writes))
 		if step.Stage == wire.Threw && step.Error != "" {
 			err = errors.New("it threw: " + diag.Printable(step.Error))
 		}
@@ -287,58 +291,3 @@ func (n *node) lose(err error) {
 	n.built, n.ticked, n.goals = false, false, goals{relays: giveUp(n.relays)}
 	clear(n.copies)
 }
-
-// Init implements bt.Initializer.
-func (n *node) Init() error { return checkTypes(n.Node, n.session.env.Distro()) }
-
-// Reset gives a subtree's blackboard, which has just been emptied, what the constructor wrote there.
-func (n *node) Reset() {
-	n.lost = nil
-	for _, e := range n.initial {
-		if _, set := n.boardOf(e.key).View(e.key); !set && e.value != nil {
-			_ = bt.Set(n.boardOf(e.key), e.key, e.value) // it took this value before
-		}
-	}
-}
-
-// Close implements bt.Closer.
-func (n *node) Close() {
-	n.haltLater()
-	delete(n.session.nodes, n.id)
-	if h := n.session.host; h != nil {
-		c := n.newCall("in its destructor")
-		c.unattended = func(*wire.Step) {}
-		h.begin(c, func() wire.Message { return &wire.Call{Verb: wire.Destroy, Node: n.id} })
-	}
-}
-
-// An action is a hosted leaf that the rules of preemption halt and start again.
-type action struct{ *node }
-
-func (a action) OnStart() (bt.Status, error) {
-	// Unless its goals or its class say that it keeps its result, it runs again when it is ticked again.
-	return a.tick(!a.Status().Completed() || a.keeps)
-}
-
-func (a action) OnRunning() (bt.Status, error) { return a.tick(!a.ticked) }
-func (a action) OnHalted()                     { a.halt() }
-func (a action) Repeats()                      {}
-
-// OnPause also stops the goals that were left running.
-func (a action) OnPause() {
-	a.session.left = giveUp(a.session.left)
-	if a.Status() == bt.Running {
-		a.halt()
-	}
-}
-
-// A composite is a hosted control node, decorator or condition.
-type composite struct{ *node }
-
-// Tick starts a decorator anew for a new goal if its child is at rest. That is how a throttle is told to replan at once.
-func (c composite) Tick() (bt.Status, error) {
-	throttled := c.Kind() == bt.KindDecorator && c.Children()[0].Status() != bt.Running && c.Preempted()
-	return c.tick(c.Status() == bt.Idle || throttled)
-}
-
-func (c composite) Halt() { c.halt() }

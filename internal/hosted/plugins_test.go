@@ -36,6 +36,7 @@ func library() map[string]pluginType {
 	return map[string]pluginType{
 		"Plan":      {bt.KindAction, []wire.Port{in("goal", poseType), out("path", pathType)}, newPlan},
 		"Drive":     {bt.KindAction, []wire.Port{in("path", pathType)}, newDrive},
+		"IsDriven":  {bt.KindCondition, []wire.Port{in("path", pathType)}, newDrive},
 		"Turn":      {bt.KindAction, nil, newTurn},
 		"Launch":    {bt.KindAction, nil, newLaunch},
 		"Sequence2": {bt.KindControl, nil, newSequence},

@@ -14,6 +14,8 @@ import (
 	"github.com/bt-navigator/bt_navigator/internal/hosted/wire"
 	"github.com/bt-navigator/bt_navigator/msgs/action_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
+	"github.com/bt-navigator/bt_navigator/msgs/sensor_msgs"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/navigator"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
@@ -79,11 +81,23 @@ func newRig(t *testing.T, args ...string) *rig {
 	require.NoError(t, err)
 	node := fakenav2.Must(ros.NewNode(ros.Config{Name: "bt_navigator", Distro: distro.Jazzy, Args: parsed, Driver: r.graph, Loop: r.loop}))
 	plugins := hosted.Described(manifests(r.library)).On(r.startHost)
-	r.nav = fakenav2.Must(navigator.New(navigator.Config{Node: node, NodeSets: []rosaction.NodeSet{nav2.Register, plugins}, Files: btxml.Options{FS: r.files}}))
+	r.nav = fakenav2.Must(navigator.New(navigator.Config{Node: node, NodeSets: []rosaction.NodeSet{nav2.Register, registerTakeScan, plugins}, Files: btxml.Options{FS: r.files}}))
 	r.nav.Host().SetLedger(r)
 	r.nav.Start(func(err error) { require.NoError(t, err) })
 	r.loop.RunFor(time.Second)
 	return r
+}
+
+// takeScan is a Go node that writes a type that the host does not know.
+type takeScan struct{ board *bt.Blackboard }
+
+func (t takeScan) Tick() (bt.Status, error) {
+	return bt.Success, bt.Set(t.board, "scan", sensor_msgs.LaserScan{})
+}
+
+func registerTakeScan(r *bt.Registry, _ *rosaction.Env) error {
+	return r.RegisterManifest(bt.Manifest{ID: "TakeScan", Kind: bt.KindAction},
+		func(n *bt.Node) (bt.Behavior, error) { return bt.Sync(takeScan{n.Blackboard()}), nil })
 }
 
 func (r *rig) serveSpin() {

@@ -64,22 +64,26 @@ var sharedTypes = sync.OnceValue(func() []sharedType {
 	for i := range types {
 		types[i].plain = true
 	}
-	pose := message("geometry_msgs::msg::PoseStamped", geometry_msgs.PoseStampedType())
-	waypoint := message("nav2_msgs::msg::WaypointStatus", nav2_msgs.WaypointStatusType())
-	return append(types,
+	types = append(types,
 		whole[bt.Status]("BT::NodeStatus").shared(),
 		word("std::chrono::milliseconds", func(d time.Duration) uint64 { return uint64(d.Milliseconds()) },
 			func(n uint64) time.Duration { return time.Duration(n) * time.Millisecond }).shared(),
 		listOf(text).shared(), listOf(double).shared(), listOf(whole[int]("int")).shared(), listOf(whole[int32]("int")).shared(),
-		pose.shared(), listOf(pose).shared(), waypoint.shared(), listOf(waypoint).shared(),
 		message("builtin_interfaces::msg::Duration", builtin_interfaces.DurationType()).shared(),
-		message("geometry_msgs::msg::Point", geometry_msgs.PointType()).shared(),
-		message("geometry_msgs::msg::Pose", geometry_msgs.PoseType()).shared(),
 		message("geometry_msgs::msg::Quaternion", geometry_msgs.QuaternionType()).shared(),
-		message("nav_msgs::msg::Path", nav_msgs.PathType()).shared(),
+		message("geometry_msgs::msg::Twist", geometry_msgs.TwistType()).shared(),
 		message(goalsType, nav_msgs.GoalsType()).shared(),
 		message("nav2_msgs::msg::Route", nav2_msgs.RouteType()).shared(),
 		message("nav2_msgs::msg::TrackingFeedback", nav2_msgs.TrackingFeedbackType()).shared(),
+	)
+	return slices.Concat(types,
+		withList(message("geometry_msgs::msg::Point", geometry_msgs.PointType())),
+		withList(message("geometry_msgs::msg::PointStamped", geometry_msgs.PointStampedType())),
+		withList(message("geometry_msgs::msg::Polygon", geometry_msgs.PolygonType())),
+		withList(message("geometry_msgs::msg::Pose", geometry_msgs.PoseType())),
+		withList(message("geometry_msgs::msg::PoseStamped", geometry_msgs.PoseStampedType())),
+		withList(message("nav_msgs::msg::Path", nav_msgs.PathType())),
+		withList(message("nav2_msgs::msg::WaypointStatus", nav2_msgs.WaypointStatusType())),
 	)
 })
 
@@ -89,6 +93,10 @@ func (c codec[T]) shared() sharedType {
 		encode: func(value any, d distro.Distro) ([]byte, error) { return c.encode(value.(T), d) },
 		decode: func(data []byte, d distro.Distro) (any, error) { return c.decode(data, d) },
 	}
+}
+
+func withList[T any](item codec[T]) []sharedType {
+	return []sharedType{item.shared(), listOf(item).shared()}
 }
 
 func word[T any](name string, to func(T) uint64, from func(uint64) T) codec[T] {

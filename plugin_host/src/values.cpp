@@ -5,6 +5,9 @@
 #include <regex>
 
 #include <builtin_interfaces/msg/duration.hpp>
+#include <geometry_msgs/msg/point_stamped.hpp>
+#include <geometry_msgs/msg/polygon.hpp>
+#include <geometry_msgs/msg/twist.hpp>
 #include <nav_msgs/msg/path.hpp>
 
 #include "cdr.hpp"
@@ -108,14 +111,15 @@ SharedType shared(std::string name) {
 // internal/hosted/types.go has the same table.
 const std::vector<SharedType>& shared_types() {
 #define SHARED(type) shared<type>(#type)
+#define WITH_LIST(type) SHARED(type), SHARED(std::vector<type>)
   static const std::vector<SharedType> types = {
       SHARED(std::string), SHARED(double), SHARED(float), SHARED(bool), SHARED(int), SHARED(unsigned int),
       SHARED(int8_t), SHARED(int16_t), SHARED(int64_t), SHARED(uint8_t), SHARED(uint16_t), SHARED(uint64_t),
       SHARED(BT::NodeStatus), SHARED(std::chrono::milliseconds),
       SHARED(std::vector<std::string>), SHARED(std::vector<double>), SHARED(std::vector<int>),
-      SHARED(geometry_msgs::msg::PoseStamped), SHARED(std::vector<geometry_msgs::msg::PoseStamped>),
-      SHARED(builtin_interfaces::msg::Duration), SHARED(geometry_msgs::msg::Point), SHARED(geometry_msgs::msg::Pose),
-      SHARED(geometry_msgs::msg::Quaternion), SHARED(nav_msgs::msg::Path),
+      SHARED(builtin_interfaces::msg::Duration), SHARED(geometry_msgs::msg::Quaternion), SHARED(geometry_msgs::msg::Twist),
+      WITH_LIST(geometry_msgs::msg::Point), WITH_LIST(geometry_msgs::msg::PointStamped), WITH_LIST(geometry_msgs::msg::Polygon),
+      WITH_LIST(geometry_msgs::msg::Pose), WITH_LIST(geometry_msgs::msg::PoseStamped), WITH_LIST(nav_msgs::msg::Path),
 #ifdef HAS_GOALS
       SHARED(nav_msgs::msg::Goals),
 #endif
@@ -126,9 +130,10 @@ const std::vector<SharedType>& shared_types() {
       SHARED(nav2_msgs::msg::TrackingFeedback),
 #endif
 #ifdef HAS_WAYPOINT_STATUS
-      SHARED(nav2_msgs::msg::WaypointStatus), SHARED(std::vector<nav2_msgs::msg::WaypointStatus>),
+      WITH_LIST(nav2_msgs::msg::WaypointStatus),
 #endif
   };
+#undef WITH_LIST
 #undef SHARED
   return types;
 }
