@@ -15,6 +15,7 @@ import (
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/tf"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 	"github.com/bt-navigator/bt_navigator/pkg/runner"
 )
@@ -48,8 +49,13 @@ func (s *stage) open(ctx context.Context) (err error) {
 		return err
 	}
 	if s.sight.web != nil || s.recordDir != "" {
+		transforms, err := tf.NewListener(s.onlooker) // as the navigator's own view has, so that a late viewer gets the whole trail
+		if err != nil {
+			return err
+		}
 		s.monitor, err = monitor.Open(monitor.Config{
-			Loop: s.loop, Log: s.onlooker.Logger(), Node: s.onlooker, Settings: rosaction.DefaultSettings(), Web: s.sight.web, RecordDir: s.recordDir,
+			Loop: s.loop, Log: s.onlooker.Logger(), Node: s.onlooker, Settings: rosaction.DefaultSettings(), TF: transforms,
+			Web: s.sight.web, RecordDir: s.recordDir,
 		})
 		if err != nil {
 			return err
