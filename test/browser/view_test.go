@@ -114,7 +114,7 @@ func followsTreesAndReconnects(t *testing.T, p *page) {
 
 	p.Cancel()
 	require.NoError(t, p.view.Close())
-	p.shows("link", "Process ended")
+	p.shows("link", "Ended")
 	p.shows("play", "Play")
 	p.shows("verdict", "canceled")
 	assert.Equal(t, "1", evaluate[string](p, `getComputedStyle(document.getElementById("tree")).opacity`))

@@ -81,7 +81,7 @@ function advancePlayback() {
 
 function writePanels() {
   panelTimer = 0;
-  const linkText = link === "Ended" ? "Process ended" : link === "Live" && run?.replay ? "Replay" : link;
+  const linkText = link === "Live" && run?.replay ? "Replay" : link;
   Object.assign($("link"), { className: LINK_TONES[linkText] ?? "IDLE", textContent: linkText });
   run?.seek(shownTime());
   const [x, y, yaw] = shownScene().robot ?? [];

@@ -58,6 +58,7 @@ export class MapView {
     g.fillStyle = theme.page;
     g.fillRect(0, 0, map.width, map.height);
     g.imageSmoothingEnabled = image?.width > map.width * scale * devicePixelRatio; // or thin walls would vanish
+    g.imageSmoothingQuality = "high";
     if (image) g.drawImage(image, 0, 0, map.width, map.height);
     g.restore();
   }

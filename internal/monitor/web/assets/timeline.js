@@ -114,7 +114,7 @@ function drawGaps(g, gaps, xOf, height, theme) {
   g.beginPath();
   for (const { from, to } of gaps) {
     const width = Math.max(xOf(to) - xOf(from), 8);
-    g.rect(xOf(to) - width, 0, width, height);
+    g.rect(Math.max(xOf(to) - width, xOf(0)), 0, width, height);
   }
   g.clip();
   g.beginPath();
