@@ -85,7 +85,7 @@ func keepsTextAsText(t *testing.T, p *page) {
 	assert.Equal(t, 1, evaluate[int](p, "document.scripts.length"))
 }
 
-func pansZoomsAndFolds(t *testing.T, p *page) {
+func pansZoomsAndFolds(_ *testing.T, p *page) {
 	p.Start(p.Load(`<Fallback><Fail why="no"/><Sleep msec="60000"/></Fallback>`))
 	failed := p.find("tree", "FAILURE")
 	x, y := failed.middle()
