@@ -3,11 +3,12 @@
 cmake_minimum_required(VERSION 3.20)
 project(bt_plugin_host C CXX)
 
+# Older releases have a blackboard that the host cannot hook.
 # A build from source lists its build folder in the user's package registry, even if that is for another distribution.
-find_package(behaviortree_cpp_v3 QUIET NO_CMAKE_PACKAGE_REGISTRY)
-find_package(behaviortree_cpp QUIET NO_CMAKE_PACKAGE_REGISTRY)
+find_package(behaviortree_cpp_v3 3.8.7 QUIET NO_CMAKE_PACKAGE_REGISTRY)
+find_package(behaviortree_cpp 4.6 QUIET NO_CMAKE_PACKAGE_REGISTRY)
 if(NOT behaviortree_cpp_v3_FOUND AND NOT behaviortree_cpp_FOUND)
-  message(STATUS "BehaviorTree.CPP is not installed, so C++ plugins will not load")
+  message(STATUS "Neither BehaviorTree.CPP 3.8.7 nor 4.6 or later is installed, so C++ plugins will not load")
   return()
 endif()
 
