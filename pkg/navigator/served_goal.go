@@ -78,7 +78,7 @@ func describeEntries(entries []served.Entry) string {
 		case reflect.Slice, reflect.Array:
 			parts = append(parts, fmt.Sprintf("%d %s", v.Len(), entry.Key))
 		case reflect.String:
-			parts = append(parts, fmt.Sprintf("%s %.40q", entry.Key, v.String()))
+			parts = append(parts, fmt.Sprintf("%s %q", entry.Key, bt.Summarize(entry.Value)))
 		default:
 			parts = append(parts, fmt.Sprintf("%s %v", entry.Key, entry.Value))
 		}
