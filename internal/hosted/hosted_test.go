@@ -247,3 +247,25 @@ func TestConstructorIsTriedAgainWhileItsServerMayYetAppear(t *testing.T) {
 	r.loop.RunFor(4 * time.Second)
 	assert.Len(t, r.spins, 1)
 }
+
+func TestNodeThatCanDoWithoutItsServerWaitsOnlyWhileTheHostIsNew(t *testing.T) {
+	for discovery, want := range map[time.Duration]string{2500 * ms: "", time.Hour: "unreachable"} {
+		r := newRig(t)
+		found := false
+		r.at(discovery, func() { found = true })
+		r.faults["constructor"] = func(p *plugin) {
+			if p.sleep(time.Second); !found {
+				p.step.Missing = "/arm"
+			}
+		}
+		r.faults["tick"] = func(*plugin) {
+			if !found {
+				panic(thrown{what: "unreachable"})
+			}
+		}
+		trip := r.navigate(1, r.tree("<Misbehave/>"))
+		r.loop.RunFor(6 * time.Second)
+		assert.Equal(t, want == "", trip.status == succeeded, trip.reason)
+		assert.Contains(t, trip.reason, want)
+	}
+}

@@ -63,13 +63,10 @@ func (n *node) construction() wire.Message {
 }
 
 func (n *node) constructed(h *host, step *wire.Step) error {
-	switch {
-	case step.Stage == wire.Threw && step.Missing != "":
+	switch early := h.loop.Now().Sub(h.startedAt) < discoveryTime; {
+	case step.Missing != "" && (step.Stage == wire.Threw || early): // a constructor that only logs it would fail its first tick
 		clear(n.copies)
-		return &missingServer{
-			node: n.ID(), early: h.loop.Now().Sub(h.startedAt) < discoveryTime,
-			cause: &rosaction.Error{Cause: rosaction.ServerAbsent, Server: diag.Printable(step.Missing)},
-		}
+		return &missingServer{n.ID(), early, &rosaction.Error{Cause: rosaction.ServerAbsent, Server: diag.Printable(step.Missing)}}
 	case step.Stage == wire.Threw:
 		clear(n.copies)
 		return fmt.Errorf("%v, in its constructor, threw: %s", n, diag.Printable(step.Error))
