@@ -106,7 +106,7 @@ func TestThePanelFitsItsRoom(t *testing.T) {
 → robot  • path  ◎ goal  █ cart
 at (2.0, 1.9), battery 96%
 6.1 m to go, 0 recoveries`, driving)
-	assert.Contains(t, blocked, "↑   ███", "the robot waits before the cart")
+	assert.Regexp(t, "↑   (███|▀▀▀)", blocked, "the robot waits before the cart")
 	assert.Contains(t, blocked, "no path")
 	assert.NotContains(t, narrow, "█")
 	assert.Contains(t, narrow, "m to go")

@@ -103,7 +103,7 @@ func (h *holder) handOverWait() {
 
 // giveUpGoals goes newest first: while a goal is pending, Nav2 reads only that one's cancel flag.
 func (h *holder) giveUpGoals() {
-	goals := append(h.replaced, h.current)
+	goals := slices.Concat(h.replaced, []*goal{h.current})
 	h.current, h.replaced = nil, nil
 	for _, g := range slices.Backward(without(goals, nil)) {
 		g.step(goalstate.GiveUp)

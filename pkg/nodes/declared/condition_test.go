@@ -117,3 +117,12 @@ func TestAStopThatIsPublishedOnceIsNotMissed(t *testing.T) {
 		})
 	}
 }
+
+func TestABoolIsReportedAsOne(t *testing.T) {
+	rig := newRig(t)
+	publish := battery(t, rig)
+	tree := rig.Load(`<HasBattery/>`)
+	publish(sensor_msgs.BatteryState{})
+	require.Equal(t, bt.Failure, rig.Tick(tree))
+	assert.Equal(t, "present = false", tree.Root().Witnessed())
+}

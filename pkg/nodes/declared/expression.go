@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -30,6 +31,7 @@ type expression struct {
 type variable struct {
 	argument string
 	field    *field
+	isBool   bool         // which a script holds as a number
 	value    script.Value // of a constant; for the others, a sample of their kind
 }
 
@@ -135,7 +137,7 @@ func (s scope) resolve(name string, constants map[string]dynamic.Value) (variabl
 	if err != nil {
 		return variable{}, fmt.Errorf("%s is a %s: an expression can read only numbers, bools, strings and Durations", name, f.path.Type())
 	}
-	return variable{field: &f, value: sampleOf(value)}, nil
+	return variable{field: &f, isBool: f.path.Type().GoType().Kind() == reflect.Bool, value: sampleOf(value)}, nil
 }
 
 // sampleOf returns a value of the same kind that any operator for that kind accepts.
@@ -235,6 +237,8 @@ func (j *judge) witnessed() string {
 			if value.Kind() == script.KindString {
 				text, _ = value.Text() // a string has one
 				text = fmt.Sprintf("%.80q", text)
+			} else if v.isBool {
+				text = strconv.FormatBool(value != script.Bool(false))
 			}
 			seen = append(seen, j.program.Variables()[i].Name+" = "+text)
 		}

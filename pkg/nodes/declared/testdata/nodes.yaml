@@ -75,3 +75,8 @@ IsCharging:
     min_cell: 3.3
   outputs:
     cell: cell_voltage[0]
+
+HasBattery:
+  topic: battery_status
+  type: sensor_msgs/msg/BatteryState
+  condition: present
