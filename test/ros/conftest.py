@@ -26,7 +26,8 @@ def ros_home(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
 
 
 @pytest.fixture
-def start(tmp_path: Path) -> Iterator[Processes]:
+def start(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Processes]:
+    monkeypatch.setenv('ROS_HOME', str(tmp_path / 'ros_home'))  # or the goals that one test leaves would hold up the next
     with closing(Processes(tmp_path)) as processes:
         yield processes
 
