@@ -7,6 +7,7 @@ import time
 from geometry_msgs.msg import Quaternion, TransformStamped, Twist, TwistStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from peer import LATCHED, Peer
+from rclpy import Context
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
@@ -19,8 +20,8 @@ BEAMS = 360
 class Base(Peer):
     """It starts at the origin, facing east. It has no watchdog, so it drives until it is told to stop."""
 
-    def __init__(self) -> None:
-        super().__init__('base')
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, 'base')
         self.x = self.y = self.yaw = 0.0
         self.command = Twist()
 

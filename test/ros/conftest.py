@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 from base import Base
-from peer import Peer
+from peer import Peer, participant
 from processes import Processes, ros2
+from rclpy import Context
 
 
 def pytest_sessionstart() -> None:
@@ -33,14 +34,24 @@ def start(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Processes
 
 
 @pytest.fixture
-def peer() -> Iterator[Peer]:
-    with closing(Peer()) as node:
+def context() -> Iterator[Context]:
+    """The peer and the base share it, so a navigator that has answered the one also hears the other.
+
+    A new Fast DDS process can overlook a participant for 3 s.
+    """
+    with participant() as shared:
+        yield shared
+
+
+@pytest.fixture
+def peer(context: Context) -> Iterator[Peer]:
+    with closing(Peer(context)) as node:
         yield node
 
 
 @pytest.fixture
-def base() -> Iterator[Base]:
-    with closing(Base()) as robot:
+def base(context: Context) -> Iterator[Base]:
+    with closing(Base(context)) as robot:
         yield robot
 
 

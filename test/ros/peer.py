@@ -1,6 +1,8 @@
 """An rclpy node for tests to talk through."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import rclpy
@@ -18,6 +20,17 @@ Message = TypeVar('Message')
 LATCHED = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
+@contextmanager
+def participant() -> Iterator[rclpy.Context]:
+    """Return a context, which is one participant to DDS: a process discovers its nodes together."""
+    context = rclpy.Context()
+    context.init()
+    try:
+        yield context
+    finally:
+        context.shutdown()
+
+
 def final_status(goal: ClientGoalHandle) -> int:
     """Wait for a goal to end."""
     return eventually(goal.get_result_async().result, 'the result').status
@@ -26,9 +39,7 @@ def final_status(goal: ClientGoalHandle) -> int:
 class Peer(Node):
     """A node that spins in a thread of its own."""
 
-    def __init__(self, name: str = 'test_peer') -> None:
-        context = rclpy.Context()
-        context.init()
+    def __init__(self, context: rclpy.Context, name: str = 'test_peer') -> None:
         super().__init__(name, context=context)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._spin)
@@ -43,8 +54,10 @@ class Peer(Node):
     def close(self) -> None:
         self._closing.set()
         self._thread.join()
+        # destroy_node would leave them in the graph, deaf, to take the next test's goals.
+        for action in list(self.waitables):
+            action.destroy()
         self.destroy_node()
-        self.context.shutdown()
 
     def record(self, message_type: type[Message], topic: str, qos: QoSProfile | int = 1000) -> list[Message]:
         """Return a list that grows with the messages of a topic."""

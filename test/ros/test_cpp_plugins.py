@@ -39,7 +39,7 @@ class Robot:
         idle = tree('<AlwaysSuccess/>')
         self.navigator: Process = start.ros2(
             'run', 'bt_navigator', 'bt_navigator', '--ros-args', '-r', '__ns:=/robot', '-r', 'spin:=/turn',
-            '-p', 'autostart_node:=true', '-p', 'survey_stops:=3', '-p', 'plugin_timeout:=3.0',
+            '-p', 'autostart_node:=true', '-p', 'survey_stops:=3',
             '-p', f'plugin_lib_names:=[{library("survey_nodes")}, {library("faulty_nodes")}]',
             '-p', f'default_nav_to_pose_bt_xml:={idle}', '-p', f'default_nav_through_poses_bt_xml:={idle}')
         peer.await_state('/robot/bt_navigator', 'active')

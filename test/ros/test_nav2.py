@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from action_msgs.msg import GoalStatus, GoalStatusArray
+from action_msgs.msg import GoalStatus
 from action_msgs.srv import CancelGoal
 from ament_index_python import get_package_share_directory, has_resource
 from base import EAST, Base
@@ -18,7 +18,7 @@ from bond.msg import Status
 from lifecycle_msgs.msg import TransitionEvent
 from nav2_msgs.action import NavigateToPose
 from nav2_msgs.msg import BehaviorTreeLog
-from peer import LATCHED, Peer, final_status
+from peer import Peer, final_status, participant
 from processes import PATIENCE, Process, Processes, eventually
 from rclpy.action.client import ClientGoalHandle
 
@@ -53,7 +53,7 @@ def write_parameters(path: Path) -> None:
 def robot(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Robot]:
     folder = tmp_path_factory.mktemp('nav2')
     write_parameters(folder / 'params.yaml')
-    with closing(Base()) as base, closing(Processes(folder)) as processes:
+    with participant() as context, closing(Base(context)) as base, closing(Processes(folder)) as processes:
         launch = processes.ros2('launch', 'bt_navigator', 'nav2_bringup.launch.py', f'params_file:={folder}/params.yaml')
         launch.expect('Managed nodes are active')
         assert f'Started for {os.environ["ROS_DISTRO"]} on {os.environ["TRANSPORT"]}' in launch.output
@@ -127,14 +127,12 @@ def test_recovers_from_a_blocked_path(robot: Robot, start: Processes, peer: Peer
     assert int(re.findall(r'number_of_recoveries: (\d+)', goal.output)[-1]) >= 2
 
 
-def test_cancel_stops_the_robot(robot: Robot, start: Processes, peer: Peer) -> None:
-    statuses = peer.record(GoalStatusArray, 'navigate_to_pose/_action/status', LATCHED)
-    x, y, end = robot.base.x, robot.base.y, far_end(robot)
-    goal = navigate_to(start, end, 0.0)
-    goal.expect('Goal accepted')
-    eventually(lambda: robot.base.distance_to(x, y) > 0.3, 'the robot to drive')
-    goal.press_ctrl_c()
-    eventually(lambda: statuses and statuses[-1].status_list[-1].status == GoalStatus.STATUS_CANCELED, 'the cancel')
+def test_cancel_stops_the_robot(robot: Robot, peer: Peer) -> None:
+    """Not by Ctrl-C on `ros2 action send_goal`, which on Jazzy can fail and exit before its cancel has been taken."""
+    end = far_end(robot)
+    goal = set_off(robot, peer)
+    goal.cancel_goal_async()
+    assert final_status(goal) == GoalStatus.STATUS_CANCELED
     eventually(lambda: not robot.base.moving, 'the robot to stop')
     assert robot.base.distance_to(end, 0.0) > TOLERANCE
 
