@@ -65,4 +65,10 @@ func (c composite) Tick() (bt.Status, error) {
 	return n.tick(n.Status() == bt.Idle || !n.ticked || throttled)
 }
 
-func (c composite) Halt() { c.node.halt() }
+// Halt spares a decorator that may undo steps which a restart will not repeat, such as lowering the speed limit. It is
+// ticked anew instead, or halted at the end of the run if the tree never comes back to it.
+func (c composite) Halt() {
+	if n := c.node; n.Kind() != bt.KindDecorator || len(n.relays) > 0 || !n.KeepsEarlySteps() {
+		n.halt()
+	}
+}

@@ -195,6 +195,22 @@ func TestPreemption(t *testing.T) {
 	}
 }
 
+func TestRestartDoesNotLetADecoratorUndoAnEarlyStep(t *testing.T) {
+	for early, halts := range map[string]int{"<Misbehave/>": 0, "": 1} {
+		r := newRig(t)
+		r.faults["tick"] = func(p *plugin) { p.note("slow down") }
+		tree := r.tree("<Restore><Sequence>" + early + ourPlan + ourDrive + "</Sequence></Restore>")
+		r.navigate(4, tree)
+		r.navigate(7, tree)
+		assert.Equal(t, 7.0, r.robot.Destination().X)
+		assert.Equal(t, 1-halts, r.count("slow down"))
+		assert.Equal(t, halts, r.count("halt Restore"))
+		r.cancel("navigate_to_pose")
+		r.loop.RunFor(100 * ms)
+		assert.Equal(t, halts+1, r.count("halt Restore"))
+	}
+}
+
 func TestArrivalAtTheOldGoalIsNoSuccess(t *testing.T) {
 	r := newRig(t)
 	tree := r.tree(replanned)

@@ -46,6 +46,7 @@ func library() map[string]pluginType {
 			}
 			return bt.Running
 		}),
+		"Restore": ticking(bt.KindDecorator, func(p *plugin) bt.Status { return p.tickChild(0) }),
 		"IsSet": ticking(bt.KindCondition, func(p *plugin) bt.Status {
 			return map[bool]bt.Status{true: bt.Success, false: bt.Failure}[read[string](p, p.key("text")) != ""]
 		}, in("text", "std::string")),

@@ -147,6 +147,12 @@ func (t *trace) comesBack() bool {
 	return t != nil && t.restarting && t.anyWithin((*trace).isOutdated) && !t.traces[0].anyWithin(arrived)
 }
 
+// KeepsEarlySteps reports whether a restart is halting the node, and will enter it again without repeating
+// some steps below it. Its halt must then not undo what they did.
+func (n *Node) KeepsEarlySteps() bool {
+	return n.trace.comesBack() && n.trace.anyWithin(func(t *trace) bool { return t.early != Idle })
+}
+
 // repeatResult stands in for the run of an early step.
 func (t *trace) repeatResult() Status {
 	t.replay, t.started, t.result = false, t.steps, t.early
