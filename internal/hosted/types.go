@@ -220,6 +220,14 @@ func portInfo(p wire.Port) bt.PortInfo {
 	return info
 }
 
+// ValueType returns the Go type of a port's values, which the port of a C++ node may know only by name.
+func ValueType(p bt.PortInfo) reflect.Type {
+	if t := typeNamed(p.Type); t != nil && !isTyped(p) {
+		return t.goType
+	}
+	return p.GoType()
+}
+
 // checkTypes refuses a key that one of n's ports shares with a port, or a value, of another type.
 func checkTypes(n *bt.Node, d distro.Distro) (err error) {
 	root := rootOf(n)

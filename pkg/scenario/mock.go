@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bt-navigator/bt_navigator/internal/hosted"
 	"github.com/bt-navigator/bt_navigator/internal/yamlnode"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/loop"
@@ -134,7 +135,7 @@ func (m *mock) check(a answer) {
 func (m *mock) valueOf(output yamlnode.Pair) any {
 	if isKind(output.Value, yaml.MappingNode) {
 		port := m.node.Plan().Manifest.Port(output.Name)
-		if message, ok := m.asMessage(reflect.Zero(port.GoType()).Interface()); ok {
+		if message, ok := m.asMessage(reflect.Zero(hosted.ValueType(*port)).Interface()); ok {
 			return m.fill(message, output.Value).Interface()
 		}
 	}
