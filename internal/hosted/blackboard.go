@@ -77,7 +77,7 @@ func (n *node) fetch(m *wire.Fetch) *wire.Answer {
 			answer.Value = wire.Value{Type: value.typeName, Handle: value.handle}
 		}
 	default:
-		if answer.Value = encode(value, n.session.env.Distro()); typeNamed(answer.Value.Type) == nil {
+		if answer.Value = encode(value, n.session.env.Distro()); typeNamed(answer.Type) == nil {
 			n.unreadable = fmt.Errorf("{%s} holds a %T, which cannot be passed to a C++ node", m.Key, value)
 		}
 	}
