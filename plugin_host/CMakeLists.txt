@@ -29,8 +29,8 @@ endfunction()
 
 function(_bt_navigator_add_host major library)
   set(host bt_plugin_host${major})
-  add_executable(${host} src/board.cpp src/fiber.cpp src/goals.cpp src/graph.cpp src/libraries.cpp src/link.cpp
-    src/main.cpp src/node.cpp src/values.cpp)
+  add_executable(${host} src/board.cpp src/fiber.cpp src/goals.cpp src/graph.cpp src/greeting.cpp src/libraries.cpp
+    src/link.cpp src/main.cpp src/node.cpp src/values.cpp)
   target_compile_features(${host} PRIVATE cxx_std_17)
   target_compile_definitions(${host} PRIVATE BT_MAJOR=${major})
   # Exported, its hooks come before the libraries' own functions.

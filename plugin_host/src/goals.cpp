@@ -17,6 +17,7 @@
 #include <rosidl_typesupport_introspection_cpp/message_introspection.hpp>
 
 #include "fiber.hpp"
+#include "greeting.hpp"
 #include "hook.hpp"
 #include "link.hpp"
 
@@ -52,6 +53,7 @@ struct Client {
   wire::Goal about;                          // its server, and the node that used it last
   std::map<int64_t, std::string> sent, asked;  // the goal of each open request, by sequence number
   std::set<std::string> silent;              // goals that have given no feedback
+  bool greeted = false;
 };
 
 // The lock is held across a send, so that its reply finds the sequence number.
@@ -225,9 +227,15 @@ rcl_ret_t rcl_service_server_is_available(const rcl_node_t* node, const rcl_clie
 
 rcl_ret_t rcl_action_server_is_available(const rcl_node_t* node, const rcl_action_client_t* client, bool* available) {
   const rcl_ret_t result = rcl().rcl_action_server_is_available(node, client, available);
-  const std::lock_guard guard(lock);
-  missing_server = result == RCL_RET_OK && !*available ? clients[client].about.server : "";
+  std::unique_lock guard(lock);
+  Client& known = clients[client];
+  missing_server = result == RCL_RET_OK && !*available ? known.about.server : "";
   looked_for = client;
+  if (result == RCL_RET_OK && *available && !std::exchange(known.greeted, true)) {
+    const std::string cancel_service = known.about.cancel_service;
+    guard.unlock();
+    greet(node, cancel_service);
+  }
   return result;
 }
 
