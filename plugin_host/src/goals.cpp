@@ -4,6 +4,7 @@
 #include <rcl/graph.h>
 #include <rcl/subscription.h>
 #include <rcl_action/action_client.h>
+#include <rclcpp/version.h>
 
 #include <future>
 #include <map>
@@ -93,6 +94,22 @@ std::string name_of(const rosidl_action_type_support_t* action) {
   strip_suffix(package, "::action");
   strip_suffix(name, "_FeedbackMessage");
   return package + "/action/" + name;
+}
+
+// Before Jazzy, rcl_action ignores a remapping of the whole action, which the navigator's own nodes follow.
+std::string remapped(const rcl_node_t* node, const char* action) {
+  if (RCLCPP_VERSION_MAJOR >= 28) {
+    return action;
+  }
+  const rcl_allocator_t allocator = rcl_get_default_allocator();
+  char* resolved = nullptr;
+  if (rcl_node_resolve_name(node, action, allocator, false, false, &resolved) != RCL_RET_OK) {
+    rcl_reset_error();
+    return action;  // which rcl_action then refuses
+  }
+  std::string name = resolved;
+  allocator.deallocate(resolved, allocator.state);
+  return name;
 }
 
 wire::Goal report(const rcl_action_client_t* client, wire::Event event, std::string id) {
@@ -199,7 +216,7 @@ rcl_ret_t rcl_action_client_init(rcl_action_client_t* client, rcl_node_t* node, 
                                  const char* name, const rcl_action_client_options_t* options) {
   wire::Goal about;
   connecting = &about;
-  const rcl_ret_t result = rcl().rcl_action_client_init(client, node, type, name, options);
+  const rcl_ret_t result = rcl().rcl_action_client_init(client, node, type, remapped(node, name).c_str(), options);
   connecting = nullptr;
   if (result == RCL_RET_OK) {
     about.type = name_of(type);
