@@ -103,7 +103,7 @@ func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage 
 			return nil, err
 		}
 		s.count = entity.GetPublisherCount
-		if source, err = rcl.WrapSubscription(entity, s.counter); err == nil && !topic.QoS.Quiet {
+		if source, err = rcl.WrapSubscription(entity, messageType, s.counter); err == nil && !topic.QoS.Quiet {
 			s.mismatches, err = source.WatchMismatches(t.bell.FD())
 		}
 		return wrapped(entity, err)

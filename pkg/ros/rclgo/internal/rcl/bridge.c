@@ -1,7 +1,12 @@
 #include "bridge.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/eventfd.h>
+
+#if __has_include(<rmw/service_endpoint_info_array.h>)
+#define SINCE_LYRICAL
+#endif
 
 void bridge_count(const void *counter, size_t arrived) {
   bridge_counter *c = (bridge_counter *)counter;
@@ -32,9 +37,20 @@ bridge_result bridge_publish(const rcl_publisher_t *publisher, uint8_t *data, si
   return result_of(rcl_publish_serialized_message(publisher, &view, NULL));
 }
 
-bridge_result bridge_take_message(const rcl_subscription_t *subscription, rcl_serialized_message_t *out) {
+bridge_result bridge_take_message(const rcl_subscription_t *subscription, const bridge_type *type,
+                                  rcl_serialized_message_t *out) {
   rmw_message_info_t info;
-  return result_of(rcl_take_serialized_message(subscription, out, &info, NULL));
+  rcl_ret_t code = rcl_take_serialized_message(subscription, out, &info, NULL);
+#ifdef SINCE_LYRICAL
+  // A message with a uint8[] field can come by a channel of its own, which rmw_fastrtps 9.4 reads only for a typed take.
+  if (code == RCL_RET_SUBSCRIPTION_TAKE_FAILED) {
+    void *message = bridge_create(type);
+    code = rcl_take(subscription, message, &info, NULL);
+    if (code == RCL_RET_OK) code = rmw_serialize(message, type->support, out);
+    bridge_destroy(type, message);
+  }
+#endif
+  return result_of(code);
 }
 
 bridge_result bridge_take_request(const rcl_service_t *service, const bridge_type *type, rmw_request_id_t *id,
@@ -105,6 +121,24 @@ rcl_topic_endpoint_info_array_t bridge_writers_of(const rcl_node_t *node, const 
   rcl_topic_endpoint_info_array_t writers = rcl_get_zero_initialized_topic_endpoint_info_array();
   result_of(rcl_get_publishers_info_by_topic(node, &allocator, topic, dds_name, &writers));
   return writers;
+}
+
+rcl_topic_endpoint_info_array_t bridge_servers_of(const rcl_node_t *node, const char *service) {
+  rcl_topic_endpoint_info_array_t endpoints = rcl_get_zero_initialized_topic_endpoint_info_array();
+#ifdef SINCE_LYRICAL
+  rcl_allocator_t allocator = rcl_get_default_allocator();
+  rcl_service_endpoint_info_array_t servers = rcl_get_zero_initialized_service_endpoint_info_array();
+  rcl_ret_t code = rcl_get_servers_info_by_service(node, &allocator, service, false, &servers);
+  if (code == RCL_RET_OK && servers.size > 0) {
+    code = rmw_topic_endpoint_info_array_init_with_size(&endpoints, servers.size, &allocator);
+  }
+  result_of(code);
+  for (size_t i = 0; i < endpoints.size; i++) {
+    memcpy(endpoints.info_array[i].endpoint_gid, servers.info_array[i].endpoint_gids[0], RMW_GID_STORAGE_SIZE);
+  }
+  result_of(rcl_service_endpoint_info_array_fini(&servers, &allocator));
+#endif
+  return endpoints;
 }
 
 bridge_result bridge_watch_init(bridge_watch *watch, const rcl_node_t *node) {

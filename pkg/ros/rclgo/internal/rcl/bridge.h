@@ -33,7 +33,7 @@ typedef struct {
 } bridge_result;
 
 bridge_result bridge_publish(const rcl_publisher_t *, uint8_t *data, size_t size);
-bridge_result bridge_take_message(const rcl_subscription_t *, rcl_serialized_message_t *out);
+bridge_result bridge_take_message(const rcl_subscription_t *, const bridge_type *, rcl_serialized_message_t *out);
 bridge_result bridge_take_request(const rcl_service_t *, const bridge_type *, rmw_request_id_t *, rcl_serialized_message_t *out);
 bridge_result bridge_take_response(const rcl_client_t *, const bridge_type *, rmw_request_id_t *, rcl_serialized_message_t *out);
 bridge_result bridge_send_request(const rcl_client_t *, const bridge_type *, uint8_t *data, size_t size, int64_t *sequence);
@@ -47,6 +47,8 @@ void bridge_mismatches_fini(rcl_event_t *);
 bool bridge_server_available(const rcl_node_t *, const rcl_client_t *);
 // Lists the publishers of a ROS topic, or the writers of a DDS topic, which are none under an RMW without DDS.
 rcl_topic_endpoint_info_array_t bridge_writers_of(const rcl_node_t *, const char *topic, bool dds_name);
+// Lists the servers of a service, each with only its GID. Before Lyrical, rcl cannot, and the list is empty.
+rcl_topic_endpoint_info_array_t bridge_servers_of(const rcl_node_t *, const char *service);
 
 // A watch waits for the graph to change.
 typedef struct {

@@ -81,18 +81,23 @@ func (p Publisher) Send(payload []byte) error {
 }
 
 // A Subscription takes messages from an rclgo subscription.
-type Subscription struct{ handle *C.rcl_subscription_t }
+type Subscription struct {
+	handle  *C.rcl_subscription_t
+	message *MessageType
+}
 
 // WrapSubscription makes counter count the messages of s.
-func WrapSubscription(s *rclgo.Subscription, counter Counter) (Subscription, error) {
+func WrapSubscription(s *rclgo.Subscription, message *MessageType, counter Counter) (Subscription, error) {
 	handle := handleOf[C.rcl_subscription_t](s, "rcl_subscription_t")
 	code := C.rcl_subscription_set_on_new_message_callback(handle, C.rcl_event_callback_t(C.bridge_count), unsafe.Pointer(counter.c))
-	return Subscription{handle}, countingError(code)
+	// Lyrical's rmw_fastrtps does not announce a message with a uint8[] field that came before the callback was set.
+	C.bridge_count(unsafe.Pointer(counter.c), 1)
+	return Subscription{handle, message}, countingError(code)
 }
 
 // Take takes one message, or returns ErrEmpty.
 func (s Subscription) Take(into *Buffer) error {
-	return errorOf(C.bridge_take_message(s.handle, into.prepare()))
+	return errorOf(C.bridge_take_message(s.handle, &s.message.c, into.prepare()))
 }
 
 // A Client sends requests and takes replies through an rclgo client.

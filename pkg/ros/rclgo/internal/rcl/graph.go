@@ -22,26 +22,39 @@ func (c Client) Available() bool { return bool(C.bridge_server_available(c.node,
 
 // Servers returns the sorted identities of the service's servers, by which a replacement is told from the server before it.
 //
-// Until Lyrical, rcl names the endpoints only of topics. On DDS a server is the writer of a topic of replies. Under
-// any other RMW, an action's server is known as the publisher of its status, and that of a plain service is not known.
+// On DDS a server is the writer of a topic of replies. Under any other RMW, rcl names servers from Lyrical on. Before
+// that, an action's server is known as the publisher of its status, and that of a plain service is not known.
 func (c Client) Servers(service string) []string {
-	ids := c.writersOf("rr"+service+"Reply", true)
+	if ids := c.writersOf("rr"+service+"Reply", true); len(ids) > 0 {
+		return ids
+	}
+	ids := c.serversOf(service)
 	if action, _, isAction := strings.Cut(service, "/_action/"); isAction && len(ids) == 0 {
 		return c.writersOf(action+"/_action/status", false)
 	}
 	return ids
 }
 
+func (c Client) serversOf(service string) []string {
+	name := C.CString(service)
+	defer C.free(unsafe.Pointer(name))
+	return takeIdentities(C.bridge_servers_of(c.node, name))
+}
+
 func (c Client) writersOf(topic string, ddsName bool) []string {
 	name := C.CString(topic)
 	defer C.free(unsafe.Pointer(name))
-	writers := C.bridge_writers_of(c.node, name, C.bool(ddsName))
+	return takeIdentities(C.bridge_writers_of(c.node, name, C.bool(ddsName)))
+}
+
+// takeIdentities frees endpoints, and returns their sorted GIDs.
+func takeIdentities(endpoints C.rcl_topic_endpoint_info_array_t) []string {
 	allocator := C.rcutils_get_default_allocator()
-	defer C.rmw_topic_endpoint_info_array_fini(&writers, &allocator)
+	defer C.rmw_topic_endpoint_info_array_fini(&endpoints, &allocator)
 
 	var ids []string
-	for _, writer := range unsafe.Slice(writers.info_array, writers.size) {
-		ids = append(ids, string(unsafe.Slice((*byte)(&writer.endpoint_gid[0]), len(writer.endpoint_gid))))
+	for _, endpoint := range unsafe.Slice(endpoints.info_array, endpoints.size) {
+		ids = append(ids, string(unsafe.Slice((*byte)(&endpoint.endpoint_gid[0]), len(endpoint.endpoint_gid))))
 	}
 	slices.Sort(ids)
 	return ids
