@@ -1,6 +1,7 @@
 """Fixtures of the tests against a real ROS 2 install. Start them with `make test-ros`."""
 
 import os
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -17,13 +18,26 @@ def pytest_sessionstart() -> None:
         pytest.exit('these tests drive robots: start them with `make test-ros`, which isolates them', 2)
 
 
+def start_zenoh_router(processes: Processes) -> None:
+    """Start a router on a free loopback port, and make later nodes use it: a robot's own may hold the usual port."""
+    with socket.create_server(('127.0.0.1', 0)) as free:
+        endpoints = f'["tcp/127.0.0.1:{free.getsockname()[1]}"]'
+    os.environ['ZENOH_CONFIG_OVERRIDE'] = f'listen/endpoints={endpoints}'
+    processes.ros2('run', 'rmw_zenoh_cpp', 'rmw_zenohd').expect('Started Zenoh router')
+    os.environ['ZENOH_CONFIG_OVERRIDE'] = f'connect/endpoints={endpoints}'
+
+
 @pytest.fixture(scope='session', autouse=True)
-def ros_home(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
-    """Keep logs out of ~/.ros, and leave no ros2 daemon behind."""
-    os.environ['ROS_HOME'] = str(tmp_path_factory.mktemp('ros_home'))
-    ros2('daemon', 'start')
-    yield
-    ros2('daemon', 'stop')
+def graph(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """Keep logs out of ~/.ros, and leave no ros2 daemon or router behind."""
+    home = tmp_path_factory.mktemp('ros_home')
+    os.environ['ROS_HOME'] = str(home)
+    with closing(Processes(home)) as processes:
+        if os.environ['RMW_IMPLEMENTATION'] == 'rmw_zenoh_cpp':
+            start_zenoh_router(processes)
+        ros2('daemon', 'start')
+        yield
+        ros2('daemon', 'stop')
 
 
 @pytest.fixture
