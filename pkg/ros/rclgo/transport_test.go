@@ -2,9 +2,11 @@ package rclgo_test
 
 import (
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros"
@@ -60,4 +62,19 @@ func TestMalformedRequestIsAnError(t *testing.T) {
 	r := newRig(t)
 	_, err := r.Dial(r.Open("node")).Call(transporttest.Request("cut short")[:14], func([]byte) {})
 	assert.ErrorContains(t, err, "sending on "+r.Service().Name)
+}
+
+func TestClientSeesPlainServerReplaced(t *testing.T) {
+	r := newRig(t)
+	if r.Driver.String() == "rclgo (rmw_zenoh_cpp)" && slices.Contains([]string{"humble", "jazzy", "kilted"}, os.Getenv("ROS_DISTRO")) {
+		t.Skip("rcl cannot name the servers of a service")
+	}
+	old := r.Serve(r.Open("old"), transporttest.Echo)
+	c := r.Dial(r.Open("client")).Connect()
+	r.Await("the first change", func() bool { return c.Changes > 0 })
+
+	changes := c.Changes
+	r.Serve(r.Open("successor"), transporttest.Echo)
+	require.NoError(t, old.Close())
+	r.Await("a change", func() bool { return c.Changes > changes })
 }
