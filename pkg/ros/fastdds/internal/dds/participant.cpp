@@ -16,6 +16,10 @@ constexpr uint32_t socket_buffer_size = 8 << 20;
 // How many participants of a host are looked for by unicast, as in rmw_fastrtps.
 constexpr uint32_t participants_per_host = 32;
 
+// A new Fast DDS participant greets the others before it listens, so on a busy computer it often misses their answer and
+// knows them only from their next announcement. A second navigator looks for 1 s, and the default period is 3 s.
+constexpr uint32_t announcement_period_ns = 400'000'000;
+
 // Port 0 stands for the unicast port of each participant.
 void add_peer(fdds::DomainParticipantQos &qos, const std::string &address, uint32_t port = 0) {
   rtps::Locator_t locator(port);
@@ -95,6 +99,8 @@ const char *join(shim_participant &p, const shim_participant_config &config) {
   auto &builtin = qos.wire_protocol().builtin;
   builtin.readerHistoryMemoryPolicy = builtin.writerHistoryMemoryPolicy = rtps::PREALLOCATED_WITH_REALLOC_MEMORY_MODE;
   builtin.use_WriterLivelinessProtocol = true;  // whatever a profile says: shim_write needs it
+  auto &announcement_period = builtin.discovery_config.leaseDuration_announcementperiod;
+  if (announcement_period.to_ns() > announcement_period_ns) announcement_period = {0, announcement_period_ns};
   // Send to each reader by unicast. Cyclone DDS readers also offer a multicast address, and Fast DDS 2.9 opens only
   // that one once two of them share it. It then aborts on having something for just one of them.
   qos.allocation().locators.max_multicast_locators = 0;
