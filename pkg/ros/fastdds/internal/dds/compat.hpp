@@ -90,9 +90,16 @@ struct RawType : fdds::TopicDataType {
   bool compute_key(const void *const, rtps::InstanceHandle_t &, bool) override { return false; }
 };
 
-// A ReaderWatcher hears of each remote reader, before it is matched.
-struct ReaderWatcher : fdds::DomainParticipantListener {
+// A DiscoveryWatcher hears of each remote participant and reader, before it is matched.
+struct DiscoveryWatcher : fdds::DomainParticipantListener {
   virtual void on_reader(const rtps::GUID_t &, const std::string &topic, const Bytes &user_data) = 0;
+  virtual void on_peer(const rtps::GUID_t &, bool arrived) = 0;
+  void on_participant_discovery(fdds::DomainParticipant *, rtps::ParticipantDiscoveryStatus status,
+                                const fdds::ParticipantBuiltinTopicData &info, bool &ignore) override {
+    ignore = false;
+    if (status == rtps::ParticipantDiscoveryStatus::CHANGED_QOS_PARTICIPANT) return;
+    on_peer(info.guid, status == rtps::ParticipantDiscoveryStatus::DISCOVERED_PARTICIPANT);
+  }
   void on_data_reader_discovery(fdds::DomainParticipant *, rtps::ReaderDiscoveryStatus status,
                                 const fdds::SubscriptionBuiltinTopicData &info, bool &ignore) override {
     ignore = false;
@@ -132,8 +139,13 @@ struct RawType : fdds::TopicDataType {
   bool getKey(void *, rtps::InstanceHandle_t *, bool) override { return false; }
 };
 
-struct ReaderWatcher : fdds::DomainParticipantListener {
+struct DiscoveryWatcher : fdds::DomainParticipantListener {
   virtual void on_reader(const rtps::GUID_t &, const std::string &topic, const Bytes &user_data) = 0;
+  virtual void on_peer(const rtps::GUID_t &, bool arrived) = 0;
+  void on_participant_discovery(fdds::DomainParticipant *, rtps::ParticipantDiscoveryInfo &&found) override {
+    if (found.status == rtps::ParticipantDiscoveryInfo::CHANGED_QOS_PARTICIPANT) return;
+    on_peer(found.info.m_guid, found.status == rtps::ParticipantDiscoveryInfo::DISCOVERED_PARTICIPANT);
+  }
   void on_subscriber_discovery(fdds::DomainParticipant *, rtps::ReaderDiscoveryInfo &&found) override {
     if (found.status != rtps::ReaderDiscoveryInfo::DISCOVERED_READER) return;
     on_reader(found.info.guid(), found.info.topicName().to_string(), found.info.m_qos.m_userData.data_vec());

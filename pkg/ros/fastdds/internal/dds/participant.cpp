@@ -1,7 +1,9 @@
 #include "participant.hpp"
 
+#include <chrono>
 #include <memory>
 #include <sstream>
+#include <thread>
 
 using namespace shim;
 
@@ -19,6 +21,9 @@ constexpr uint32_t participants_per_host = 32;
 // A new Fast DDS participant greets the others before it listens, so on a busy computer it often misses their answer and
 // knows them only from their next announcement. A second navigator looks for 1 s, and the default period is 3 s.
 constexpr uint32_t announcement_period_ns = 400'000'000;
+
+// Ample time for Fast DDS to unmatch a dropped participant, which takes it a few milliseconds.
+constexpr std::chrono::milliseconds unmatching_time(250);
 
 // Port 0 stands for the unicast port of each participant.
 void add_peer(fdds::DomainParticipantQos &qos, const std::string &address, uint32_t port = 0) {
@@ -123,6 +128,21 @@ shim_participant::~shim_participant() {
 
 void shim_participant::on_reader(const rtps::GUID_t &guid, const std::string &topic, const Bytes &user_data) {
   if (topic.rfind("rq/", 0) == 0 || topic.rfind("rr/", 0) == 0) post(make_event(SHIM_SERVICE_READER, 0, guid), user_data);
+}
+
+// A peer that speaks just as its lease ends can be discovered anew while another thread is still dropping it. That
+// thread would undo the new match of the discovery endpoints, and the peer, alive but unmatched, would stay unseen for
+// ever. So the new match, which follows this call, is held back. It cannot wait for the departure to be announced,
+// since Fast DDS makes both calls under one lock.
+void shim_participant::on_peer(const rtps::GUID_t &guid, bool arrived) {
+  std::lock_guard<std::mutex> lock(peers_mutex);
+  auto known = peers.find(guid);
+  if (!arrived) {
+    if (known != peers.end()) peers.erase(known);
+    return;
+  }
+  if (known != peers.end()) std::this_thread::sleep_for(unmatching_time);
+  peers.insert(guid);
 }
 
 const char *shim_version(void) { return version; }

@@ -2,6 +2,9 @@
 
 #include <sys/eventfd.h>
 
+#include <mutex>
+#include <set>
+
 #include "compat.hpp"
 #include "inbox.hpp"
 
@@ -22,7 +25,7 @@ inline Bytes bytes_of(const char *text) { return Bytes(text, text + std::strlen(
 
 }  // namespace shim
 
-struct shim_participant final : shim::ReaderWatcher {
+struct shim_participant final : shim::DiscoveryWatcher {
   shim::fdds::DomainParticipant *participant = nullptr;
   shim::fdds::Publisher *publisher = nullptr;
   shim::fdds::Subscriber *subscriber = nullptr;
@@ -37,4 +40,9 @@ struct shim_participant final : shim::ReaderWatcher {
   }
 
   void on_reader(const shim::rtps::GUID_t &, const std::string &topic, const shim::Bytes &user_data) override;
+  void on_peer(const shim::rtps::GUID_t &, bool arrived) override;
+
+ private:
+  std::mutex peers_mutex;
+  std::multiset<shim::rtps::GUID_t> peers;  // once for each arrival whose departure has not been announced
 };
