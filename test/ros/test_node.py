@@ -121,6 +121,7 @@ def test_second_navigator_names_the_first_and_leaves_it_alone(navigator: Navigat
     assert final_status(goal) == GoalStatus.STATUS_SUCCEEDED
 
 
+@pytest.mark.skipif(os.environ.get('RMW_IMPLEMENTATION') == 'rmw_zenoh_cpp', reason='Zenoh delivers whatever the QoS')
 def test_incompatible_qos_is_logged(navigator: Navigator, peer: Peer) -> None:
     peer.create_publisher(PoseStamped, 'goal_pose', qos_profile_sensor_data)
     navigator('<AlwaysSuccess/>', *AUTOSTART).expect('a publisher of /goal_pose has an incompatible QoS')
