@@ -45,6 +45,9 @@ func (h *host) do(f func() error) error {
 
 // isolate moves the host to a network of its own, with only loopback.
 func (h *host) isolate() error {
+	if _, err := exec.LookPath("ip"); err != nil { // or the host would be left in a network with no loopback
+		return fmt.Errorf("making a network namespace, which takes iproute2: %w", err)
+	}
 	if err := h.do(func() error { return unix.Unshare(unix.CLONE_NEWNET) }); err != nil {
 		return fmt.Errorf("making a network namespace, which takes CAP_SYS_ADMIN: %w", err)
 	}
