@@ -14,12 +14,10 @@ import (
 )
 
 type (
-	toPoseGoal       = nav2_msgs.ComputePathToPoseGoal
-	toPoseFeedback   = nav2_msgs.ComputePathToPoseFeedback
-	toPoseResult     = nav2_msgs.ComputePathToPoseResult
-	viaPosesGoal     = nav2_msgs.ComputePathThroughPosesGoal
-	viaPosesFeedback = nav2_msgs.ComputePathThroughPosesFeedback
-	viaPosesResult   = nav2_msgs.ComputePathThroughPosesResult
+	toPoseGoal     = nav2_msgs.ComputePathToPoseGoal
+	toPoseResult   = nav2_msgs.ComputePathToPoseResult
+	viaPosesGoal   = nav2_msgs.ComputePathThroughPosesGoal
+	viaPosesResult = nav2_msgs.ComputePathThroughPosesResult
 )
 
 func (c catalog) planners() error {

@@ -15,7 +15,6 @@ import (
 
 type (
 	routeGoal     = nav2_msgs.ComputeRouteGoal
-	routeFeedback = nav2_msgs.ComputeRouteFeedback
 	routeResult   = nav2_msgs.ComputeRouteResult
 	trackGoal     = nav2_msgs.ComputeAndTrackRouteGoal
 	trackFeedback = nav2_msgs.ComputeAndTrackRouteFeedback
