@@ -62,6 +62,9 @@ class Shift:
     def send_goal(self) -> Process:
         return self._start.ros2('action', 'send_goal', '--feedback', '/turn', 'nav2_msgs/action/Spin', '{target_yaw: 1.5}')
 
+    def cancel_goals(self) -> Process:
+        return self._start.ros2('service', 'call', '/turn/_action/cancel_goal', 'action_msgs/srv/CancelGoal')
+
     def await_state(self, state: str) -> None:
         eventually(lambda: self._reports and self._reports[-1].status[0].values[0].value == state, f'the state {state}')
 
@@ -100,12 +103,15 @@ def test_a_goal_is_paused_resumed_and_finished(shift: Shift, start: Processes) -
 
 
 def test_a_canceled_goal_cleans_up_and_keeps_its_job(shift: Shift) -> None:
+    """Not by Ctrl-C, on which Jazzy's `ros2 action send_goal` can fail and exit before its cancel has been taken."""
     goal = shift.send_goal()
     spin = shift.spins.next_goal()
     shift.await_brush(True)
     goal.expect('angular_distance_traveled: 1.5')
-    goal.press_ctrl_c()
+    cancel = shift.cancel_goals()
     shift.spins.confirm_cancel(spin)
+    assert cancel.wait() == 0
+    goal.expect('Goal finished with status: CANCELED')
     shift.await_brush(True, False)
     eventually(lambda: shift.site == 'nowhere', 'the parameter to be restored')
 
