@@ -8,6 +8,8 @@
 #include <rclcpp/rclcpp.hpp>
 #include <rclcpp_action/rclcpp_action.hpp>
 
+#include "ros_node.hpp"
+
 #if __has_include(<behaviortree_cpp/bt_factory.h>)
 #include <behaviortree_cpp/bt_factory.h>
 using ThreadedAction = BT::ThreadedAction;
@@ -28,7 +30,7 @@ class BlockingSpin : public Base {
 
   BT::NodeStatus tick() override {
     using Spin = nav2_msgs::action::Spin;
-    const auto node = this->config().blackboard->template get<rclcpp::Node::SharedPtr>("node");
+    const auto node = this->config().blackboard->template get<RosNode::SharedPtr>("node");
     const auto client = rclcpp_action::create_client<Spin>(node, "spin");
     client->wait_for_action_server();
     Spin::Goal goal;
@@ -48,7 +50,7 @@ class SharingSpin : public BT::StatefulActionNode {
 
  public:
   SharingSpin(const std::string& name, const BT::NodeConfiguration& config)
-      : BT::StatefulActionNode(name, config), node_(config.blackboard->get<rclcpp::Node::SharedPtr>("node")) {
+      : BT::StatefulActionNode(name, config), node_(config.blackboard->get<RosNode::SharedPtr>("node")) {
     static std::weak_ptr<rclcpp_action::Client<Spin>> shared;
     shared = client_ = shared.expired() ? rclcpp_action::create_client<Spin>(node_, "spin") : shared.lock();
     client_->wait_for_action_server();
@@ -65,14 +67,14 @@ class SharingSpin : public BT::StatefulActionNode {
   }
 
   BT::NodeStatus onRunning() override {
-    rclcpp::spin_some(node_);
+    rclcpp::spin_some(node_->get_node_base_interface());
     return ended_ ? BT::NodeStatus::SUCCESS : BT::NodeStatus::RUNNING;
   }
 
   void onHalted() override {}
 
  private:
-  rclcpp::Node::SharedPtr node_;
+  RosNode::SharedPtr node_;
   rclcpp_action::Client<Spin>::SharedPtr client_;
   bool ended_ = false;
 };

@@ -5,6 +5,8 @@
 #include <nav2_behavior_tree/bt_action_node.hpp>
 #include <nav2_msgs/action/spin.hpp>
 
+#include "ros_node.hpp"
+
 #if __has_include(<behaviortree_cpp/bt_factory.h>)
 #include <behaviortree_cpp/bt_factory.h>
 #else
@@ -28,7 +30,7 @@ class PlanSurvey : public BT::SyncActionNode {
   BT::NodeStatus tick() override {
     int stops = 0;
     if (!getInput("stops", stops)) {
-      config().blackboard->get<rclcpp::Node::SharedPtr>("node")->get_parameter("survey_stops", stops);
+      config().blackboard->get<RosNode::SharedPtr>("node")->get_parameter("survey_stops", stops);
     }
     if (stops < 1) {
       return BT::NodeStatus::FAILURE;

@@ -77,9 +77,13 @@ class Peer(Node):
 
         eventually(reached, f'{node} to be {label}')
 
-    def send_goal(self, action_type: type, name: str, goal: object) -> ClientGoalHandle:
+    def offer_goal(self, action_type: type, name: str, goal: object) -> ClientGoalHandle:
+        """Send a goal that may be rejected."""
         client = ActionClient(self, action_type, name)
         eventually(client.server_is_ready, name)
-        handle = eventually(client.send_goal_async(goal).result, f'{name} to acknowledge')
+        return eventually(client.send_goal_async(goal).result, f'{name} to acknowledge')
+
+    def send_goal(self, action_type: type, name: str, goal: object) -> ClientGoalHandle:
+        handle = self.offer_goal(action_type, name, goal)
         assert handle.accepted
         return handle

@@ -43,6 +43,9 @@ class Robot:
             '-p', f'plugin_lib_names:=[{library("survey_nodes")}, {library("faulty_nodes")}]',
             '-p', f'default_nav_to_pose_bt_xml:={idle}', '-p', f'default_nav_through_poses_bt_xml:={idle}')
         peer.await_state('/robot/bt_navigator', 'active')
+        # With no server to wait for, it is active before TF has come. Until then it rejects goals, as Nav2 does.
+        first = NavigateToPose.Goal(pose=PoseStamped(header=Header(frame_id='map')))
+        eventually(lambda: peer.offer_goal(NavigateToPose, '/robot/navigate_to_pose', first).accepted, 'the robot to be located')
 
     def run(self, tree: str | Path) -> ClientGoalHandle:
         file = tree if isinstance(tree, Path) else self._tree(tree)
