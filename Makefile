@@ -13,15 +13,18 @@ lint: PATH := $(CURDIR)/.tools/linters/bin:$(PATH)
 GIVEN_GOFLAGS := $(shell $(GO) env GOFLAGS)
 FASTDDS_TAG = $(shell $(CXX) $(CGO_CPPFLAGS) -E -x c++ -include fastdds/config.hpp /dev/null >/dev/null 2>&1 && echo -tags=fastdds3)
 export GOFLAGS = $(strip $(FASTDDS_TAG) $(GIVEN_GOFLAGS))
+# -tags replaces any in GOFLAGS. With -trimpath, a plugin from another module would not load.
+TWIN_FLAGS = -trimpath=false -tags=$(patsubst -tags=%,%,$(lastword $(filter -tags=%,$(GOFLAGS)))),goplugins
 
 COMMIT = $(shell test -e .git && git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 STAMP = -X=github.com/bt-navigator/bt_navigator/pkg/app.commit=$(COMMIT)
 
 .PHONY: build docs simulator demo patrol warehouse install package test test-ros soak fuzz lint bench deps clean
 
-## build: bin/bt_navigator, on Fast DDS
+## build: bin/bt_navigator, on Fast DDS, and the twin that it turns into to load Go plugins
 build: deps
 	$(GO) build -ldflags=$(STAMP) -o bin/bt_navigator ./cmd/bt_navigator
+	$(GO) build -ldflags=$(STAMP) $(TWIN_FLAGS) -o bin/bt_navigator-goplugins ./cmd/bt_navigator
 
 ## simulator: bin/bt_simulator, a small robot to try trees on
 simulator: deps
@@ -41,9 +44,9 @@ warehouse: build simulator
 	bin/bt_simulator --distro $(DISTRO) --battery 0.48 --web --nodes examples/warehouse/nodes.yaml -- \
 		bin/bt_navigator run examples/warehouse/dispatch.xml --nodes examples/warehouse/dispatch.yaml
 
-## install: the binary, the trees and the schemas, under PREFIX
+## install: the program, its twin, the trees and the schemas, under PREFIX
 install: build
-	install -D -m 755 bin/bt_navigator "$(DESTDIR)$(PREFIX)/bin/bt_navigator"
+	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/bin" bin/bt_navigator bin/bt_navigator-goplugins
 	find trees schemas -name '*.xml' -o -name '*.yaml' -o -name '*.json' | while read -r file; do \
 		install -D -m 644 "$$file" "$(DESTDIR)$(PREFIX)/share/bt_navigator/$$file"; done
 

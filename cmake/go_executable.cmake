@@ -2,7 +2,8 @@
 #
 # Builds the main package PATH of the Go module in DIR against the sourced ROS 2
 # install, and installs it where `ros2 run` looks. find_package(bt_navigator)
-# offers it to packages that link nodes of their own.
+# offers it to packages that link nodes of their own. Beside it goes its twin
+# NAME-goplugins, which it turns into to load Go plugins.
 function(bt_navigator_go_executable name)
   cmake_parse_arguments(ARG "" "TRANSPORT;MODULE;PACKAGE" "" ${ARGN})
   get_filename_component(module "${ARG_MODULE}" ABSOLUTE)
@@ -39,13 +40,14 @@ function(bt_navigator_go_executable name)
 
   # The target always runs, since only Go knows what is out of date. With -trimpath, Go plugins would not load.
   set(executable "${CMAKE_CURRENT_BINARY_DIR}/go/${name}")
+  set(build "${CMAKE_COMMAND}" -E env ${environment} ${wrapper} "${GO_EXECUTABLE}" build "-buildvcs=${stamp}")
   add_custom_target(${name}_go ALL
-    COMMAND "${CMAKE_COMMAND}" -E env ${environment} ${wrapper}
-      "${GO_EXECUTABLE}" build "-buildvcs=${stamp}" "-tags=${tags}" -o "${executable}" "${ARG_PACKAGE}"
+    COMMAND ${build} "-tags=${tags}" -o "${executable}" "${ARG_PACKAGE}"
+    COMMAND ${build} "-tags=${tags},goplugins" -trimpath=false -o "${executable}-goplugins" "${ARG_PACKAGE}"
     WORKING_DIRECTORY "${module}"
     COMMENT "Building ${name} on ${ARG_TRANSPORT}"
     VERBATIM)
-  install(PROGRAMS "${executable}" DESTINATION lib/${PROJECT_NAME})
+  install(PROGRAMS "${executable}" "${executable}-goplugins" DESTINATION lib/${PROJECT_NAME})
 endfunction()
 
 # Appends to a list of environment variables those that let cgo find some imported targets.

@@ -41,7 +41,8 @@ type Config struct {
 // Main runs the command line, and exits the process.
 func Main(config Config) {
 	Watchdog(config.Driver)
-	a := &app{config: config, getenv: os.Getenv}
+	keepProcessName()
+	a := &app{config: config, getenv: os.Getenv, ownsProcess: true}
 	os.Exit(a.execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
@@ -73,6 +74,8 @@ const (
 type app struct {
 	config Config
 	getenv func(name string) string
+	// ownsProcess is false in a program that goes on afterwards.
+	ownsProcess bool
 
 	rosArgs  ros.Args
 	flags    treeFlags
@@ -126,6 +129,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.prepareForGoPlugins(a.rosArgs.Overrides) },
 		RunE:              func(cmd *cobra.Command, _ []string) error { return a.navigate(cmd) },
 	}
 	a.addNodeFlags(root)

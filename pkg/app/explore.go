@@ -30,6 +30,16 @@ func (a *app) addSearchFlags(cmd *cobra.Command, o *explore.Options) {
 	cmd.Flags().StringArrayVar(&o.Models, "models", nil, "mock the nodes in the TreeNodesModel of `FILE` that have no implementation; may be repeated")
 	cmd.Flags().IntVar(&o.Departures, "departures", 2, "how many things may go wrong in one run")
 	cmd.Flags().IntVar(&o.MaxRuns, "max-runs", 50_000, "stop after this many runs")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if o.Scenario == "" {
+			return nil
+		}
+		config, err := a.scenarioConfig()
+		if err == nil {
+			_, err = a.loadScenarios(config, o.Scenario) // the search reports its problems
+		}
+		return err
+	}
 }
 
 func (a *app) exploreCommand() *cobra.Command {

@@ -6,19 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"plugin"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/bt-navigator/bt_navigator/internal/hosted"
-	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
-
-const linkInstead = "or link its Register function into your own main, with app.Config.NodeSets"
 
 // plugins are those of one list of names.
 type plugins struct {
@@ -62,7 +56,7 @@ func (a *app) openPlugins(names []string) (p plugins, _ error) {
 		if info, err := buildinfo.ReadFile(path); err != nil {
 			libraries = append(libraries, path)
 		} else {
-			set, err := openGoPlugin(path, info)
+			set, err := a.openGoPlugin(path, info)
 			p.inGo, errs = append(p.inGo, set), append(errs, err)
 		}
 	}
@@ -75,23 +69,6 @@ func (a *app) openPlugins(names []string) (p plugins, _ error) {
 		return plugins{}, fmt.Errorf("these plugins cannot be loaded:\n%w", err)
 	}
 	return p, nil
-}
-
-// openGoPlugin looks before plugin.Open does, because that ends the process on a library that is not a Go plugin.
-func openGoPlugin(path string, info *debug.BuildInfo) (rosaction.NodeSet, error) {
-	if err := checkBuild(path, info, runtime.Version()); err != nil {
-		return nil, err
-	}
-	opened, err := plugin.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%w: build the plugin and this program from the same sources with the same flags, %s", err, linkInstead)
-	}
-	symbol, err := opened.Lookup("Register")
-	register, ok := symbol.(func(*bt.Registry, *rosaction.Env) error)
-	if err != nil || !ok {
-		return nil, fmt.Errorf("plugin %s must export func Register(*bt.Registry, *rosaction.Env) error", path)
-	}
-	return register, nil
 }
 
 // findPlugin takes a path, the name of a library's file, or its name as Nav2's parameter files hold them.
@@ -120,15 +97,4 @@ func (a *app) findPlugin(name string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s: there is no %s in LD_LIBRARY_PATH or AMENT_PREFIX_PATH: source the workspace that has it", name, file)
-}
-
-func checkBuild(path string, info *debug.BuildInfo, toolchain string) error {
-	switch {
-	case !slices.Contains(info.Settings, debug.BuildSetting{Key: "-buildmode", Value: "plugin"}):
-		return fmt.Errorf("%s is Go, but not a plugin: build it with go build -buildmode=plugin", path)
-	case info.GoVersion != toolchain:
-		return fmt.Errorf("plugin %s was built with %s and this program with %s: rebuild it with %[3]s, %s",
-			path, info.GoVersion, toolchain, linkInstead)
-	}
-	return nil
 }

@@ -37,6 +37,13 @@ func TestPluginFromAnotherToolchain(t *testing.T) {
 	assert.ErrorContains(t, checkBuild("mine.so", info, "go1.26.0"), "built with go1.20.1 and this program with go1.26.0: rebuild it with go1.26.0")
 }
 
+func TestPluginMismatchNamesTrimpath(t *testing.T) {
+	plain, trimmed := &debug.BuildInfo{}, &debug.BuildInfo{Settings: []debug.BuildSetting{{Key: "-trimpath", Value: "true"}}}
+	assert.Contains(t, mismatchRemedy(trimmed, plain), "the plugin was built with -trimpath")
+	assert.Contains(t, mismatchRemedy(trimmed, trimmed), "this program was built with -trimpath")
+	assert.NotContains(t, mismatchRemedy(plain, plain), "-trimpath")
+}
+
 func TestRunReadsPluginLibNames(t *testing.T) {
 	run := []string{"run", treeFile(t, "<AlwaysSuccess/>"), "--distro", "humble", "--ros-args", "-p"}
 	assert.Equal(t, "SUCCESS\n", execute(t, append(run, "plugin_lib_names:=[nav2_spin_action_bt_node]")...).stdout)

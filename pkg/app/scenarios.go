@@ -15,6 +15,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/param"
 	"github.com/bt-navigator/bt_navigator/pkg/scenario"
 )
 
@@ -74,9 +75,13 @@ func (a *app) test(out io.Writer, files []string, options testOptions) error {
 	}
 	config.ShowSent, options.verbose = options.sent, options.verbose || options.sent
 	defer a.collectSeldom()()
+	loaded, err := a.loadScenarios(config, files...)
+	if err != nil {
+		return err
+	}
 	var results []*scenario.Result
-	for _, file := range files {
-		results = append(results, testFile(out, config, file, options)...)
+	for _, file := range loaded {
+		results = append(results, testFile(out, file, options)...)
 	}
 	if len(results) == 0 {
 		return fmt.Errorf("no scenario has %q in its name", options.filter)
@@ -112,15 +117,34 @@ func checkReportPath(path string) error {
 	return err
 }
 
-func testFile(out io.Writer, config scenario.Config, file string, options testOptions) (results []*scenario.Result) {
-	printIndented(out, "", file)
-	scenarios, err := config.Load(file)
-	if err != nil {
-		printIndented(out, "", err.Error())
-		return []*scenario.Result{{Scenario: &scenario.Scenario{Name: "the file loads", Pos: diag.Pos{File: file}}, Invalid: err}}
+// A scenarioFile is what came of loading one.
+type scenarioFile struct {
+	path      string
+	scenarios []*scenario.Scenario
+	err       error
+}
+
+// loadScenarios comes before any output, since a scenario's parameters may name a Go plugin.
+func (a *app) loadScenarios(config scenario.Config, paths ...string) (files []scenarioFile, _ error) {
+	var parameters []param.Override
+	for _, path := range paths {
+		scenarios, err := config.Load(path)
+		files = append(files, scenarioFile{path, scenarios, err})
+		for _, s := range scenarios {
+			parameters = append(parameters, slices.DeleteFunc(s.Overrides(), namesNoPlugins)...)
+		}
+	}
+	return files, a.prepareForGoPlugins(parameters)
+}
+
+func testFile(out io.Writer, file scenarioFile, options testOptions) (results []*scenario.Result) {
+	printIndented(out, "", file.path)
+	if file.err != nil {
+		printIndented(out, "", file.err.Error())
+		return []*scenario.Result{{Scenario: &scenario.Scenario{Name: "the file loads", Pos: diag.Pos{File: file.path}}, Invalid: file.err}}
 	}
 	shown := map[string]bool{} // errors, which a file's scenarios often share
-	for _, s := range scenarios {
+	for _, s := range file.scenarios {
 		if !strings.Contains(s.String(), options.filter) {
 			continue
 		}

@@ -85,7 +85,7 @@ func newTrial(s *Scenario) (*trial, error) {
 	}
 	w.history.onCall = t.onCall
 	t.tested, err = ros.NewNode(ros.Config{
-		Name: testedName, Distro: s.Distro, Args: ros.Args{Overrides: s.overrides()},
+		Name: testedName, Distro: s.Distro, Args: ros.Args{Overrides: s.Overrides()},
 		Driver: w, Loop: w.loop, Getenv: s.config.getenv, Bare: true,
 	})
 	if err != nil {
@@ -99,8 +99,8 @@ func newTrial(s *Scenario) (*trial, error) {
 	return t, err
 }
 
-// overrides returns the node's parameters. The last are those that a trial depends on.
-func (s *Scenario) overrides() []param.Override {
+// Overrides returns the node's parameters. The last are those that a trial depends on.
+func (s *Scenario) Overrides() []param.Override {
 	overrides := slices.Concat(s.fromFile, s.config.Parameters)
 	for _, p := range s.parameters {
 		overrides = append(overrides, p.Override)
