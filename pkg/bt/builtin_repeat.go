@@ -21,11 +21,13 @@ const forever = -1
 //   - It runs its child again each time it returns again (SUCCESS for Repeat, FAILURE for a retry), up to a limit.
 //   - The other result ends it early. A limit of -1 is none.
 //   - In format 4 it gives the tick back after a round that did not have to wait.
+//   - With no limit, it goes round once a tick when it is only polling: see spin.
 type repeat struct {
 	node   *Node
 	limit  In[int32]
 	again  Status
 	rounds int64
+	spin   spin
 }
 
 func repeating(again Status) func(*Node) *repeat {
@@ -47,18 +49,25 @@ func (r *repeat) Tick() (Status, error) {
 	}
 	n.SetStatus(Running)
 	for r.within(limit) {
-		fresh := n.only.status == Idle
+		fresh, wakes := n.only.status == Idle, n.tree.wakes.Load()
 		status, err := n.tickOnly()
 		if status != r.again {
-			if status == Skipped {
+			switch {
+			case status == Skipped:
 				n.only.Reset()
-			} else if status.Completed() {
+			case status.Completed():
 				r.rounds = 0
+				r.spin.interrupt()
+			case wakes == n.tree.wakes.Load():
+				r.spin.noteWait()
 			}
 			return status, err
 		}
 		r.rounds++
-		if limit = r.refreshed(limit); r.within(limit) && r.mustYield(fresh) {
+		if limit = r.refreshed(limit); limit == forever && r.spin.idles(n) {
+			return Running, nil
+		}
+		if r.within(limit) && r.mustYield(fresh) {
 			n.Wake()
 			return Running, nil
 		}
@@ -87,3 +96,5 @@ func (r *repeat) mustYield(fresh bool) bool {
 }
 
 func (r *repeat) Halt() { r.rounds = 0 }
+
+func (r *repeat) Reset() { r.spin = spin{} }

@@ -17,7 +17,7 @@ type Options struct {
 	Main string
 	// Wake is called, from any goroutine, when a node wants the next tick soon. It must not tick or block.
 	Wake func()
-	// TimeNodes, if set, makes [Tree.Slowest] work, and is read twice for each node ticked.
+	// TimeNodes, if set, makes [Tree.Slowest] work, and is read around the tick of each node that is not built in.
 	// It is apart from Clock, which in a simulation may stand still for a whole tick.
 	TimeNodes Clock
 	// XML is how [Registry.LoadFile] and [Registry.LoadText] find files.

@@ -122,7 +122,7 @@ func (n *Node) wrapTicker(stopwatch Clock) {
 		n.conditions.scripts[which] = n.plan.scripts[i]
 	}
 	if stopwatch != nil {
-		n.ticker = &timedTicker{node: n, inner: n.ticker, clock: stopwatch}
+		n.timeWith(stopwatch)
 	}
 }
 

@@ -3,7 +3,6 @@ package bt
 import (
 	"errors"
 	"fmt"
-	"time"
 )
 
 // Tick ticks a child. It is for control nodes, which must return an error from it at once; others tick the [Tree].
@@ -125,45 +124,6 @@ func (n *Node) interrupt() error {
 		b.stateful.OnHalted()
 	}
 	return nil
-}
-
-// timedTicker measures the time that a node takes, without that of its children.
-type timedTicker struct {
-	node  *Node
-	inner Ticker
-	clock Clock
-}
-
-func (m *timedTicker) Tick() (Status, error) {
-	t := m.node.tree
-	siblings, start := t.timing.children, m.clock.Now()
-	t.timing.children = 0
-	outer := t.showTicking(uint32(m.node.uid))
-	status, err := m.inner.Tick()
-	t.showTicking(outer)
-	total := m.clock.Now().Sub(start)
-	if own := total - t.timing.children; t.timing.slowest == nil || own > t.timing.longest {
-		t.timing.slowest, t.timing.longest = m.node, own
-	}
-	t.timing.children = siblings + total
-	return status, err
-}
-
-// ShowTicking keeps the UID of the node that is being ticked in *uid, for another process to read
-// should the tick never end. It needs [Options.TimeNodes]. nil turns it off.
-func (t *Tree) ShowTicking(uid *uint32) { t.shownUID = uid }
-
-func (t *Tree) showTicking(uid uint32) (before uint32) {
-	if t.shownUID != nil {
-		before, *t.shownUID = *t.shownUID, uid
-	}
-	return before
-}
-
-type timing struct {
-	slowest  *Node
-	longest  time.Duration
-	children time.Duration // spent so far below the node that is being ticked
 }
 
 // brokenTicker stands in for a node that loads but cannot run.

@@ -80,6 +80,7 @@ func (n *Node) Now() time.Time { return n.tree.clock.Now() }
 
 // Wake asks the tree's owner for a tick as soon as possible. It is safe from any goroutine.
 func (n *Node) Wake() {
+	n.tree.wakes.Add(1)
 	if wake := n.tree.wake; wake != nil {
 		wake()
 	}

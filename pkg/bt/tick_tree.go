@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
@@ -29,6 +30,7 @@ type Tree struct {
 	closed      bool
 	failed      bool // the last tick
 	loopBudget  int
+	wakes       atomic.Uint32 // calls of Node.Wake
 	alarm       time.Duration // 0 if none
 	timing      timing
 	shownUID    *uint32
@@ -145,10 +147,12 @@ func (t *Tree) Reset() {
 // ForgetWork resets the children of a control node, and calls every [Resetter] below it: they are to start on something new.
 func (n *Node) ForgetWork() {
 	n.DropWork()
-	for _, below := range n.tree.nodes[n.uid:][:n.plan.size-1] {
+	for _, below := range n.below() {
 		below.forget()
 	}
 }
+
+func (n *Node) below() []*Node { return n.tree.nodes[n.uid:][:n.plan.size-1] }
 
 func (n *Node) forget() {
 	n.hasReason = false
@@ -236,7 +240,3 @@ func (t *Tree) Decider() *Node {
 	}
 	return n
 }
-
-// Slowest returns the node that took the most time of its own in the last tick, by the tree's clock.
-// It returns nil without [Options.TimeNodes].
-func (t *Tree) Slowest() (*Node, time.Duration) { return t.timing.slowest, t.timing.longest }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/bt/bttest"
 )
 
 func TestObserversSeeEveryChangeInOrder(t *testing.T) {
@@ -107,3 +108,28 @@ func TestSlowestLeavesOutTheTimeOfChildren(t *testing.T) {
 	assert.Equal(t, "3ms", node.Name())
 	assert.Equal(t, 3*time.Millisecond, took)
 }
+
+func TestSlowestTellsADecoratorFromItsChild(t *testing.T) {
+	f := newFixture(t)
+	f.options.TimeNodes = &f.clock
+	require.NoError(t, bt.RegisterDecorator(f.registry, "Slow", "", func(n *bt.Node) (*slowDecorator, error) { return &slowDecorator{n, &f.clock}, nil }))
+	f.load(`<Sequence><Cond/><Slow><Inverter><Cond plan="F"/></Inverter></Slow><Cond/></Sequence>`)
+	f.events.CountOnly = true
+	f.tick(bt.Success)
+	node, took := f.tree.Slowest()
+	assert.Equal(t, "Slow", node.ID())
+	assert.Equal(t, 2*time.Second, took)
+}
+
+type slowDecorator struct {
+	node  *bt.Node
+	clock *bttest.Clock
+}
+
+func (d *slowDecorator) Tick() (bt.Status, error) {
+	d.clock.Advance(time.Second)
+	defer d.clock.Advance(time.Second)
+	return d.node.Children()[0].Tick()
+}
+
+func (*slowDecorator) Halt() {}

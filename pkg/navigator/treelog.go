@@ -17,7 +17,8 @@ type treeLog struct {
 	publisher *ros.Publisher[nav2_msgs.BehaviorTreeLog]
 	withIdle  bool
 	message   nav2_msgs.BehaviorTreeLog
-	unobserve func()
+	tree      *bt.Tree
+	unobserve func() // nil while nobody listens
 }
 
 // TreeLog is the WatcherFactory for behavior_tree_log. It is off without a ROS node.
@@ -39,13 +40,30 @@ func TreeLog(host Host) (_ runner.Watcher, err error) {
 	return &treeLog{node: node, publisher: publisher, withIdle: withIdle}, nil
 }
 
-func (l *treeLog) RunStarted(run runner.Run) { l.unobserve = run.Tree.Observe(l.record) }
+func (l *treeLog) RunStarted(run runner.Run) {
+	l.tree = run.Tree
+	l.BeforeStep()
+}
+
+// BeforeStep observes the tree only for a subscriber, since noting a change costs several times as much as making it.
+func (l *treeLog) BeforeStep() { l.observe(l.publisher.HasSubscribers()) }
 
 func (l *treeLog) Ticked() { l.flush() }
 
 func (l *treeLog) RunEnded(runner.Outcome) {
-	l.unobserve()
 	l.flush()
+	l.observe(false)
+	l.tree = nil
+}
+
+func (l *treeLog) observe(wanted bool) {
+	switch {
+	case wanted && l.unobserve == nil:
+		l.unobserve = l.tree.Observe(l.record)
+	case !wanted && l.unobserve != nil:
+		l.unobserve()
+		l.unobserve = nil
+	}
 }
 
 func (l *treeLog) Close() error { return l.publisher.Close() }
@@ -64,7 +82,7 @@ func (l *treeLog) record(n *bt.Node, from, to bt.Status) {
 }
 
 func (l *treeLog) flush() {
-	if len(l.message.EventLog) > 0 && l.publisher.HasSubscribers() {
+	if len(l.message.EventLog) > 0 {
 		l.message.Timestamp = builtin_interfaces.TimeOf(l.node.Clock().Now())
 		if err := l.publisher.Publish(&l.message); err != nil {
 			l.node.Logger().Debug("behavior_tree_log lost a message", zap.Error(err))

@@ -48,3 +48,12 @@ func TestTreeLogCanLeaveOutIdle(t *testing.T) {
 		{"3 nap RUNNING>SUCCESS", "1 Sequence RUNNING>SUCCESS"},
 	}, *messages)
 }
+
+func TestTreeLogHasEachChangeSinceASubscriberCame(t *testing.T) {
+	r := active(t, distro.Jazzy)
+	goal := r.navigate(1, r.tree("tree.xml", napTree))
+	r.loop.RunFor(105 * ms)
+	messages := r.treeLog()
+	goal.cancel()
+	assert.Equal(t, [][]string{{"3 nap RUNNING>IDLE", "1 Sequence RUNNING>IDLE"}}, *messages)
+}

@@ -160,6 +160,7 @@ func (r *Runner) mayWake() bool {
 }
 
 func (r *Runner) step() {
+	r.announceStep()
 	if r.Stopping() {
 		r.finish(*r.stop)
 		return

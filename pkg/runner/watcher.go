@@ -25,6 +25,11 @@ type Watcher interface {
 	RunEnded(Outcome)
 }
 
+// A StepWatcher is a Watcher that also wants to prepare for each tick, and for the halt that ends a run.
+type StepWatcher interface {
+	BeforeStep()
+}
+
 // A RefusalWatcher is a Watcher that also wants to hear of each goal that ends before its tree runs.
 type RefusalWatcher interface {
 	// GoalRefused gets a Run with no Tree. It may come at any time, even in the middle of another goal's tick.
@@ -41,6 +46,14 @@ func (r *Runner) Refuse(run Run, outcome Outcome) {
 	for _, watcher := range r.watchers {
 		if w, ok := watcher.(RefusalWatcher); ok {
 			w.GoalRefused(run, outcome)
+		}
+	}
+}
+
+func (r *Runner) announceStep() {
+	for _, watcher := range r.watchers {
+		if w, ok := watcher.(StepWatcher); ok {
+			w.BeforeStep()
 		}
 	}
 }
