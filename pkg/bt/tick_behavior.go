@@ -53,13 +53,24 @@ type (
 )
 
 // checkHooks refuses a method that has the name of a hook and another signature, and so would silently never run.
+// Each name is a constant in its call, or the linker would keep every exported method of the program.
 func checkHooks(node reflect.Type) error {
-	for _, hook := range []reflect.Type{reflect.TypeFor[Initializer](), reflect.TypeFor[Resetter](), reflect.TypeFor[Closer](), reflect.TypeFor[Pauser]()} {
-		want := hook.Method(0)
-		_, named := node.MethodByName(want.Name)
-		if named && !node.Implements(hook) && (want.Name != "Close" || !node.Implements(reflect.TypeFor[io.Closer]())) {
-			return fmt.Errorf("%v.%s would never be called: that hook must be a %v", node, want.Name, want.Type)
-		}
+	_, hasInit := node.MethodByName("Init")
+	_, hasReset := node.MethodByName("Reset")
+	_, hasClose := node.MethodByName("Close")
+	_, hasOnPause := node.MethodByName("OnPause")
+	refuse := func(name, want string) error {
+		return fmt.Errorf("%v.%s would never be called: that hook must be a %s", node, name, want)
+	}
+	switch {
+	case hasInit && !node.Implements(reflect.TypeFor[Initializer]()):
+		return refuse("Init", "func() error")
+	case hasReset && !node.Implements(reflect.TypeFor[Resetter]()):
+		return refuse("Reset", "func()")
+	case hasClose && !node.Implements(reflect.TypeFor[Closer]()) && !node.Implements(reflect.TypeFor[io.Closer]()):
+		return refuse("Close", "func()")
+	case hasOnPause && !node.Implements(reflect.TypeFor[Pauser]()):
+		return refuse("OnPause", "func()")
 	}
 	return nil
 }

@@ -20,7 +20,11 @@ func stationary[G, F, R any](action rosidl.Action[G, F, R], server string) rosac
 
 func registerAction[G, F, R, H any](c catalog, id, help string, spec rosaction.ActionSpec[G, F, R], construct func(*bt.Node) *H) error {
 	spec.ID, spec.Help = id, help
-	return rosaction.RegisterAction(c.registry, c.env, spec, func(n *bt.Node) (*H, error) { return construct(n), nil })
+	ports, hooks, err := rosaction.FromStruct[rosaction.ActionHooks[G, F, R]](func(n *bt.Node) (*H, error) { return construct(n), nil })
+	if err != nil {
+		return err
+	}
+	return rosaction.RegisterActionHooks(c.registry, c.env, spec, ports, hooks)
 }
 
 func portsOnly[H any](*bt.Node) *H { return new(H) }
@@ -31,7 +35,11 @@ func service[Req, Resp any](id, help string, typ rosidl.Service[Req, Resp], serv
 }
 
 func registerService[Req, Resp, H any](c catalog, spec rosaction.ServiceSpec[Req, Resp], construct func(*bt.Node) *H, options ...bt.Option) error {
-	return rosaction.RegisterService(c.registry, c.env, spec, func(n *bt.Node) (*H, error) { return construct(n), nil }, options...)
+	ports, hooks, err := rosaction.FromStruct[rosaction.ServiceHooks[Req, Resp]](func(n *bt.Node) (*H, error) { return construct(n), nil })
+	if err != nil {
+		return err
+	}
+	return rosaction.RegisterServiceHooks(c.registry, c.env, spec, ports, hooks, options...)
 }
 
 func registerCancel[G, F, R any](c catalog, id string, spec rosaction.ActionSpec[G, F, R]) error {
