@@ -112,3 +112,20 @@ func (v Value) At(p Path) (Value, error) {
 	}
 	return Value{p.typ, at}, nil
 }
+
+// Only returns a value that has what the paths lead to, and is otherwise zero. It shares
+// each sequence that a path ends at or enters.
+func (v Value) Only(paths []Path) Value {
+	part := reflect.New(v.t.goType).Elem()
+	for _, p := range paths {
+		from, to := v.v, part
+		for _, index := range p.steps {
+			if from.Kind() != reflect.Struct {
+				break
+			}
+			from, to = from.Field(index), to.Field(index)
+		}
+		to.Set(from)
+	}
+	return Value{v.t, part}
+}

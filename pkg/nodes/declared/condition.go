@@ -31,6 +31,7 @@ func readCondition(e *entry) registration {
 		test = e.readExpression(node, s)
 		help = fmt.Sprintf("Succeeds if %s in the latest %s.", yamlnode.Resolve(node).Value, t.typ.Name)
 	}
+	fields := fieldsRead(s.outputs, test)
 	t.anyQoS = e.values["qos"] == nil
 	maxAge, advice := e.duration(e.values["max_age"], 0), ""
 	if e.values["max_age"] == nil && !t.qos.TransientLocal {
@@ -42,10 +43,26 @@ func readCondition(e *entry) registration {
 			ports, portsErr := bindOutputs(n, s.outputs)
 			judge, err := test.bind(n)
 			topic, topicErr := topicPortOf(n, env, t, t.subscribe)
-			c := &condition{node: n, env: env, topic: topic, wait: t.wait, ports: ports, judge: judge, maxAge: maxAge, advice: advice}
+			c := &condition{node: n, env: env, topic: topic, wait: t.wait, ports: ports, judge: judge, fields: fields, maxAge: maxAge, advice: advice}
 			return bt.Sync(c), errors.Join(portsErr, err, topicErr)
 		}, e.options()...)
 	}
+}
+
+// fieldsRead returns the parts of a message that a condition looks at. test may be nil.
+func fieldsRead(outputs []mapping, test *expression) (paths []dynamic.Path) {
+	for _, m := range outputs {
+		paths = append(paths, m.path)
+	}
+	if test == nil {
+		return paths
+	}
+	for _, v := range test.variables {
+		if v.field != nil {
+			paths = append(paths, v.field.path)
+		}
+	}
+	return paths
 }
 
 // readArguments adds an input for each argument, of the type of its default,
@@ -84,8 +101,9 @@ type condition struct {
 	wait   time.Duration
 	ports  outputs
 	judge  *judge
-	maxAge time.Duration // 0: any
-	advice string        // ends the reason for a stale message
+	fields []dynamic.Path // that those two read
+	maxAge time.Duration  // 0: any
+	advice string         // ends the reason for a stale message
 
 	polling bt.Polling
 	held    *inbox // on which the condition held at the last tick, or nil
@@ -128,13 +146,16 @@ func (c *condition) Tick() (bt.Status, error) {
 		first = min(max(c.seen, box.oldest()), latest)
 	}
 	for i := first; i <= latest; i++ {
-		message := *box.at(i).message
+		message := box.at(i).message
 		if err := c.ports.write(message); err != nil {
 			return c.node.Fail(err), nil
 		}
 		if c.judge.verdict(message) != bt.Success {
 			return bt.Failure, nil
 		}
+	}
+	if !wasHolding {
+		box.keep(c.fields)
 	}
 	c.held, c.seen = box, box.count
 	return bt.Success, nil

@@ -1,6 +1,7 @@
 package declared_test
 
 import (
+	"math"
 	"testing"
 	"time"
 
@@ -82,6 +83,7 @@ func TestAStopThatIsPublishedOnceIsNotMissed(t *testing.T) {
 	const ms = time.Millisecond
 	// Each list has the delay of the copies in turn, or lost.
 	const lost = -1
+	unmeasured := float32(math.NaN()) // which is unequal to itself
 	for name, test := range map[string]struct {
 		sent                 []float32
 		reliable, bestEffort []time.Duration
@@ -89,6 +91,7 @@ func TestAStopThatIsPublishedOnceIsNotMissed(t *testing.T) {
 	}{
 		"its best-effort copy is lost":   {[]float32{0.1}, []time.Duration{30 * ms}, []time.Duration{lost}, false},
 		"an older copy comes after it":   {[]float32{0.9, 0.1}, []time.Duration{0, 0}, []time.Duration{30 * ms, lost}, false},
+		"its copy comes first":           {[]float32{0.1, 0.9}, []time.Duration{ms, 3 * ms}, []time.Duration{0, 2 * ms}, true},
 		"another comes in the same tick": {[]float32{0.1, 0.9}, []time.Duration{0, 0}, []time.Duration{0, 0}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -109,7 +112,7 @@ func TestAStopThatIsPublishedOnceIsNotMissed(t *testing.T) {
 				return []time.Duration{delay}
 			}
 			for _, charge := range test.sent {
-				require.NoError(t, p.Publish(&sensor_msgs.BatteryState{Percentage: charge}))
+				require.NoError(t, p.Publish(&sensor_msgs.BatteryState{Percentage: charge, Temperature: unmeasured}))
 			}
 			assert.Equal(t, bt.Failure, rig.TickFor(tree, 100*ms))
 			rig.Loop.RunFor(100 * ms)
@@ -125,4 +128,22 @@ func TestABoolIsReportedAsOne(t *testing.T) {
 	publish(sensor_msgs.BatteryState{})
 	require.Equal(t, bt.Failure, rig.Tick(tree))
 	assert.Equal(t, "present = false", tree.Root().Witnessed())
+}
+
+func TestAGuardJudgesEachMessageSinceItsLastTickByItsOwnFields(t *testing.T) {
+	rig := newRig(t)
+	publish := battery(t, rig)
+	tree := rig.Load(`<ReactiveSequence><IsBatteryOK/><IsCharging cell="{volts}"/><Sleep msec="60000"/></ReactiveSequence>`)
+	withCells := func(volts ...float32) {
+		for _, v := range volts {
+			publish(sensor_msgs.BatteryState{Percentage: 0.5, PowerSupplyStatus: sensor_msgs.BatteryStatePowerSupplyStatusCharging, CellVoltage: []float32{v}})
+		}
+	}
+	withCells(4)
+	require.Equal(t, bt.Running, rig.Tick(tree))
+	withCells(4.1, 4.2, 4.3)
+	require.Equal(t, bt.Running, rig.Tick(tree))
+	withCells(4.1, 1, 4.3)
+	assert.Equal(t, bt.Failure, rig.Tick(tree))
+	assert.Equal(t, 1.0, get[float64](t, rig, "volts"))
 }

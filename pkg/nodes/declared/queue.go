@@ -142,7 +142,7 @@ func (k *taker) take() (bt.Status, error) {
 		return k.whenEmpty(q)
 	}
 	message := q.messages[0]
-	q.messages = slices.Delete(q.messages, 0, 1)
+	q.messages[0], q.messages = nil, q.messages[1:]
 	if message != k.message {
 		k.node.ForgetWork()
 	}
