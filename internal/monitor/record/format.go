@@ -23,6 +23,11 @@ const (
 	maxReadBytes = 256 << 20
 	// maxHeaderBytes is how much of a file is read to learn that it is not a recording.
 	maxHeaderBytes = 4096
+
+	// An item of a list takes up to 130 bytes of memory, however short its text. The recorder's lists of numbers have fewer
+	// than maxShortItems in a line, which the limits on a journal and on a tree see to, and its other items are not short.
+	maxShortItems = 400_000
+	minItemBytes  = 20
 )
 
 var errNotARecording = errors.New("not a bt_navigator recording")
@@ -196,12 +201,38 @@ func nextLine[T runLine | trace.Event](r *reader) (value T, err error) {
 			return value, err
 		case string(line) == "\n", string(line) == "\r\n":
 			continue
+		case len(line) > maxShortItems && countItems(line) > max(maxShortItems, len(line)/minItemBytes):
+			return value, fmt.Errorf("the line's lists have more than %d items, of under %d bytes on average, which no recording has", maxShortItems, minItemBytes)
 		}
 		if err = json.Unmarshal(line, &value); err != nil && (cutShort || bytes.IndexByte(line, 0) >= 0) {
 			return value, io.EOF
 		}
 		return value, err
 	}
+}
+
+// countItems returns about how many items the lists in a line of JSON have, less those of a list within a list, which has a fixed size.
+func countItems(line []byte) (items int) {
+	var open []byte // brackets
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; c {
+		case '"':
+			for i++; i < len(line) && line[i] != '"'; i++ {
+				if line[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			open = append(open, c)
+		case '}', ']':
+			open = open[:max(len(open)-1, 0)]
+		case ',':
+			if bytes.HasSuffix(open, []byte("{[")) {
+				items++
+			}
+		}
+	}
+	return items
 }
 
 func checkTree(tree trace.Tree) error {

@@ -1,13 +1,19 @@
 package record
 
 import (
+	"bufio"
+	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/bt-navigator/bt_navigator/internal/monitor/trace"
+	"github.com/bt-navigator/bt_navigator/pkg/bt"
 )
 
 const fixture = "testdata/version1/failed.jsonl"
@@ -88,6 +94,33 @@ func TestBadFiles(t *testing.T) {
 	assert.ErrorContains(t, err, "is a folder")
 }
 
+func TestALineOfManyShortItemsIsRefusedBeforeItIsDecoded(t *testing.T) {
+	lines := strings.SplitAfter(fixtureText(t), "\n")
+	many := func(item string) string { return "[" + strings.Repeat(item+",", maxShortItems+1) + item + "]" }
+	for text, want := range map[string]string{
+		lines[0] + `{"run":{"tree":{"nodes":` + many("{}") + "}}}\n":         ":2: the line's lists have more than 400000 items",
+		lines[0] + lines[1] + `{"goal":"\"[","changes":` + many("0") + "}\n": ":3: the line's lists",
+		lines[0] + lines[1] + `{"path":` + many("[]") + "}\n":                ":3: the line's lists",
+	} {
+		_, err := readText(t, text)
+		assert.ErrorContains(t, err, "goal.jsonl"+want)
+	}
+}
+
+func TestTheRecordersDensestLinesAreWithinTheLimit(t *testing.T) {
+	const many = maxShortItems + 2
+	for _, event := range []trace.Event{
+		{Snapshot: &trace.Snapshot{Patterns: []trace.Pattern{{Changes: slices.Repeat([]trace.Change{{Node: 1, To: trace.Idle}}, many)}}}},
+		{Repeats: slices.Repeat([]trace.Repeat{{1, 1, 0}}, 175_000), End: &trace.End{Running: slices.Repeat([]int{1}, bt.MaxNodes)}},
+		{Writes: []trace.Write{{Value: strings.Repeat(`"{[,,`, many)}}},
+	} {
+		var line bytes.Buffer
+		require.NoError(t, encodeLine(&line, event))
+		_, err := nextLine[trace.Event](&reader{in: bufio.NewReader(&line)})
+		assert.NoError(t, err)
+	}
+}
+
 func FuzzExplain(f *testing.F) {
 	head := strings.Join(strings.SplitAfter(fixtureText(f), "\n")[:2], "")
 	f.Add(strings.TrimPrefix(fixtureText(f), head))
@@ -95,6 +128,7 @@ func FuzzExplain(f *testing.F) {
 	f.Add(`{"snapshot":{"gap":true,"patterns":[{}],"nodes":[{"node":1,"failures":2}]},"repeats":[[1,1,0]],"end":{"node":1,"running":[4]}}`)
 	f.Fuzz(func(t *testing.T, events string) {
 		path := writeText(t, head+events)
+		assert.LessOrEqual(t, countItems([]byte(events)), strings.Count(events, ","))
 		_, readErr := ReadFile(path)
 		lines, err := Explain(path)
 		assert.Equal(t, readErr, err)

@@ -8,7 +8,7 @@ import (
 
 // Most ticks do what a tick did a moment ago: a guard is asked, says the same, and is reset. Written out, those fill
 // a recording in half an hour. So a tick that is seen twice gets a number, and is from then on only counted. A tick
-// that has not been seen lately is news, and is always written out and told at once.
+// that has not been seen lately is news, and is told at once, though by its number if it has one.
 const (
 	// lately is also the longest that counted ticks wait for an event to carry them.
 	lately = int64(time.Second / time.Microsecond)
@@ -37,9 +37,9 @@ func (p Pattern) equal(q Pattern) bool {
 	})
 }
 
-// note takes a tick that did something, and returns what an event must say of it: nothing, if it was counted.
+// note takes a tick that did something, and returns what an event must say of it besides the counted ticks, and whether that can wait.
 // The caller may reuse the tick's slices.
-func (r *repeater) note(tick Pattern, now int64) (news Event, counted bool) {
+func (r *repeater) note(tick Pattern, now int64) (news Event, canWait bool) {
 	gap := now - r.lastTick
 	r.lastTick = now
 	i := slices.IndexFunc(r.known[:], func(k knownPattern) bool { return k.equal(tick) })
@@ -51,15 +51,12 @@ func (r *repeater) note(tick Pattern, now int64) (news Event, counted bool) {
 	known := &r.known[i]
 	recent := now-known.seen < lately
 	known.seen = now
-	if recent && known.numbered {
-		r.count(int64(i+1), now, gap <= maxCountedGap)
-		return Event{}, true
+	if known.numbered {
+		r.count(int64(i+1), now, recent && gap <= maxCountedGap)
+		return Event{}, recent
 	}
-	news = Event{Changes: known.Changes, Traffic: known.Traffic}
-	if recent {
-		known.numbered, news.Pattern = true, i+1
-	}
-	return news, false
+	known.numbered = true
+	return Event{Changes: known.Changes, Traffic: known.Traffic, Pattern: i + 1}, false
 }
 
 func (r *repeater) stalest() *knownPattern {

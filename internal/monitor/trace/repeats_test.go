@@ -33,3 +33,14 @@ func TestCountedTicksComeBackInOrder(t *testing.T) {
 		require.Equal(t, ticked, told)
 	})
 }
+
+func TestARareTickIsToldAtOnceByItsNumber(t *testing.T) {
+	var r repeater
+	replan := Pattern{Changes: []Change{{Node: 1, To: Running}}}
+	r.note(replan, lately)
+	second, _ := r.note(replan, 2*lately)
+	third, canWait := r.note(replan, 3*lately)
+	require.False(t, canWait)
+	require.Empty(t, third.Changes)
+	require.Equal(t, []Repeat{{int64(second.Pattern), 1, 0}}, r.take(3*lately))
+}

@@ -150,14 +150,15 @@ func (t *Tap) tell() {
 	if len(t.tick.Changes)+len(t.tick.Traffic) == 0 {
 		return
 	}
-	event, counted := t.repeats.note(t.tick.Pattern, t.micros())
+	now := t.micros() // for the tick and its writes alike
+	event, canWait := t.repeats.note(t.tick.Pattern, now)
 	t.tick.clear()
 	var overwritten []Write
-	if !counted || len(t.atFailure) > 0 {
+	if !canWait || len(t.atFailure) > 0 {
 		event.Writes, overwritten = t.sample()
 	}
-	if !counted || len(event.Writes)+len(t.goals) > 0 {
-		t.append(event)
+	if !canWait || len(event.Writes)+len(t.goals) > 0 {
+		t.appendAt(now, event)
 	}
 	if len(overwritten) > 0 {
 		t.latest++ // so that the failure has a moment of its own
@@ -246,10 +247,11 @@ func (t *Tap) goalAdvanced(event rosaction.GoalEvent) {
 
 func (t *Tap) micros() int64 { return max(t.config.Loop.Now().Sub(t.started).Microseconds(), t.latest) }
 
-// append adds to an event all that was waiting for one.
-func (t *Tap) append(e Event) {
-	t.latest = t.micros()
-	e.Micros = t.latest
+func (t *Tap) append(e Event) { t.appendAt(t.micros(), e) }
+
+// appendAt adds to an event all that was waiting for one.
+func (t *Tap) appendAt(micros int64, e Event) {
+	t.latest, e.Micros = micros, micros
 	e.Repeats, e.Scene = t.repeats.take(e.Micros), t.tracker.take()
 	e.Goals, t.goals = t.goals, nil
 	t.journal.Append(e)

@@ -7,6 +7,8 @@ import { State } from "./state.js";
 const MAX_LIVE_WEIGHT = 200_000;
 // Going back starts from a saved state, of which there is one for this many steps.
 const CHECKPOINT_STEPS = 5000;
+// A tick is routine if the same was done less than this long before.
+const LATELY = 1_000_000;
 
 const isTick = (step) => Boolean(step.changes || step.traffic);
 const weigh = (step) => 1 + (step.count ? 0 : (step.changes?.length ?? 0) + (step.snapshot?.nodes?.length ?? 0));
@@ -30,6 +32,7 @@ export class Run {
 
   #steps = [];
   #patterns = [];
+  #seen = []; // when each pattern last occurred, by its number
   #lastTick = 0;
   #weight = 0;
   #checkpoints = [new State()];
@@ -87,9 +90,9 @@ export class Run {
     }
   }
 
-  /** Returns the time of the nearest tick that did something, after (+1) or before (-1) a moment. `far` skips those that only repeat. */
+  /** Returns the time of the nearest tick that did something, after (+1) or before (-1) a moment. `far` skips those that repeat a recent one. */
   step(time, direction, far) {
-    const wanted = (step) => isTick(step) && !(far && (step.count || step.pattern));
+    const wanted = (step) => isTick(step) && !(far && step.routine);
     if (direction > 0) {
       const next = this.#steps.find((step) => step.us > time && wanted(step));
       return next ? timeOfTick(next, ticksBy(next, time) + 1) : this.duration;
@@ -107,8 +110,12 @@ export class Run {
       this.#patterns = [...(snapshot.patterns ?? [])];
       this.#lastTick = us;
     }
-    for (const [number, count, ago] of repeats) this.#repeat({ ...this.#patterns[number - 1], from: this.#lastTick, us: us - ago, count });
-    if (pattern) this.#patterns[pattern - 1] = { changes, traffic };
+    for (const [number, count, ago] of repeats) {
+      const routine = count > 1 || us - ago - (this.#seen[number] ?? us) < LATELY;
+      this.#repeat({ ...this.#patterns[number - 1], from: this.#lastTick, us: us - ago, count, routine });
+      this.#seen[number] = us - ago;
+    }
+    if (pattern) [this.#patterns[pattern - 1], this.#seen[pattern]] = [{ changes, traffic }, us];
     if (isTick(event)) this.#lastTick = us;
     if (robot) this.trail.push({ us, robot, afterGap: Boolean(snapshot) });
     if (end?.node) this.lanes.include(end.node);
