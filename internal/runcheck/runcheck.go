@@ -75,6 +75,7 @@ type Monitor struct {
 	novelty  novelty
 	known    map[Point]bool // with no time or number
 	senders  map[string]*bt.Node
+	movers   []*watched // all that move the robot, and some that have ceased to
 	goal     goalState
 	recovery recovery
 }
@@ -169,11 +170,15 @@ func (m *Monitor) OnGoalEvent(event rosaction.GoalEvent) {
 
 // checkMotions looks for a motion that another server is still at. A goal for the same server replaces the one before.
 func (m *Monitor) checkMotions(w *watched, server string) {
-	for i := range m.nodes {
-		if other := &m.nodes[i]; other.movingOn != "" && other.movingOn != server {
+	m.movers = slices.DeleteFunc(m.movers, func(other *watched) bool { return other.movingOn == "" })
+	for _, other := range m.movers {
+		if other.movingOn != server {
 			m.report(TwoMotions, diag.SeverityWarning, w.Node, "%s moves the robot while %s (line %d) still does",
 				Label(w.Plan()), Label(other.Plan()), other.Pos().Line)
 		}
+	}
+	if w.movingOn == "" {
+		m.movers = append(m.movers, w)
 	}
 	w.movingOn = server
 }

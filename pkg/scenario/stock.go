@@ -76,8 +76,8 @@ func (r *robot) fillSuccess(request, reply dynamic.Value) {
 		goal, _ := request.Interface().(nav2_msgs.SmoothPathGoal)
 		out.Path, out.WasCompleted = goal.Path, true
 	case *nav2_msgs.IsPathValidResponse:
-		asked, _ := request.Interface().(nav2_msgs.IsPathValidRequest)
-		out.IsValid = len(asked.Path.Poses) > 0
+		asked, ok := request.Reflect().Addr().Interface().(*nav2_msgs.IsPathValidRequest)
+		out.IsValid = ok && len(asked.Path.Poses) > 0
 	case *rcl_interfaces.SetParametersResponse:
 		out.Results = []rcl_interfaces.SetParametersResult{{Successful: true}}
 	case *nav2_msgs.GetCostsResponse:

@@ -23,6 +23,7 @@ func (t *transport) Serve(service ros.Service, onRequest func([]byte, func([]byt
 type client struct {
 	endpoint
 	sequence uint64
+	latest   []byte // request; a guard asks the same on every tick, and nothing changes a payload
 }
 
 func (t *transport) Dial(service ros.Service, onServersChanged func()) (ros.RawClient, error) {
@@ -43,7 +44,10 @@ func (c *client) Call(request []byte, onResponse func([]byte)) (func(), error) {
 	c.sequence++
 	id := c.sequence
 	c.calls[id] = onResponse
-	request = bytes.Clone(request)
+	if !bytes.Equal(request, c.latest) {
+		c.latest = bytes.Clone(request)
+	}
+	request = c.latest
 	for _, l := range c.links {
 		if server := l.sink; l.sourceKnows && l.sinkKnows && !server.closed {
 			c.transport.graph.send(Request, &c.endpoint, server, request, func() {
