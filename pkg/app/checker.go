@@ -105,6 +105,9 @@ func (c *checker) validate(files, extraKeys []string, standalone bool) (diag.Dia
 		}
 		all = append(all, c.refusals(plan, blackboard)...)
 	}
+	if !standalone {
+		all = append(all, navigator.Config{Node: c.node, Files: c.Files}.CheckServed(&rosaction.Host{Env: c.Env}, c.Registry, c.Options)...)
+	}
 	return all.Sorted(), nil
 }
 

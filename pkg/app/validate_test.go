@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -108,4 +109,26 @@ func TestValidateChecksALibraryAsPartOfTheFileThatIncludesIt(t *testing.T) {
 	assert.Zero(t, got.status)
 	assert.Regexp(t, `^lib/moves.xml:2:31: warning: bad value .*\n$`, got.stdout)
 	assert.Contains(t, execute(t, "validate", "a.xml", "b.xml").stdout, "recursive include")
+}
+
+func TestValidateRefusesWhatAServedActionCannotLoad(t *testing.T) {
+	const entry = "Job: {serve: %s, type: nav2_msgs/action/FollowWaypoints, role: mission, goal: [poses], %s}"
+	for _, test := range []struct{ action, settings, want string }{
+		{"job", "tree: good.xml", ""},
+		{"job", "tree: Good, tree_folders: [.]", ""},
+		{"job", "tree: absent.xml", "absent.xml: the default tree of job does not load: no such file"},
+		{"job", "tree: Absent, tree_folders: [.]", "the default tree of job does not load"},
+		{"job", "tree: good.xml, tree_folders: [gone]", "job: a folder of trees cannot be read"},
+		{"job", "tree: clash.xml", "clash.xml:1:"},
+		{"navigate_to_pose", "tree: good.xml", "navigate_to_pose is served twice"},
+	} {
+		inFolderWith(t, map[string]string{
+			"nodes.yaml": fmt.Sprintf(entry, test.action, test.settings),
+			"good.xml":   `<root BTCPP_format="4"><BehaviorTree ID="Good"><Spin/></BehaviorTree></root>`,
+			"clash.xml":  `<root BTCPP_format="4"><BehaviorTree ID="Clash"><FollowPath path="{poses}"/></BehaviorTree></root>`,
+		})
+		got := execute(t, "validate", "--distro", "jazzy", "--nodes", "nodes.yaml", "good.xml")
+		assert.Equal(t, min(len(test.want), 1), got.status, "%s: %s", test.settings, got.stderr)
+		assert.Contains(t, got.stdout, test.want)
+	}
 }

@@ -1,13 +1,16 @@
 package navigator
 
 import (
+	"errors"
 	"strings"
 
+	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
+	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
 // SampleBlackboard returns a blackboard for checking trees offline. It has the keys that either action
@@ -39,4 +42,55 @@ func (c Config) ReadTree(file string, others []string) (*btxml.Document, error) 
 		return nil, err
 	}
 	return (&search{node: c.Node, files: files, dirs: params.searchDirs, extra: others}).read(file)
+}
+
+// CheckServed returns why the navigator on c.Node would refuse the actions that env serves, or their default trees.
+// It builds those with the registry and the options, each on its action's blackboard.
+func (c Config) CheckServed(env *rosaction.Host, registry *bt.Registry, options bt.Options) (problems bt.Diagnostics) {
+	if len(env.Served()) == 0 {
+		return nil
+	}
+	params, err := readParameters(c)
+	if err != nil {
+		return located(err, c.Node.Name())
+	}
+	offline := &configured{node: c.Node, params: params, env: env}
+	actions, err := offline.servedActions(c)
+	problems = located(err, c.Node.Name())
+	shared := newLibrary(c.Node, registry, c.TreeFiles(c.Node.Distro()), params, nil)
+	for _, action := range actions {
+		n, err := offline.navigatorFor(action, shared, "")
+		if problems = append(problems, located(err, action.Name)...); err != nil || n.defaultTree == "" {
+			continue
+		}
+		for _, problem := range located(n.tryDefaultTree(options), n.defaultTree) {
+			if problem.Pos.Line == 0 {
+				problem.Message = "the default tree of " + action.Name + " does not load: " + problem.Message
+			}
+			problems = append(problems, problem)
+		}
+	}
+	return problems
+}
+
+func (n *navigator) tryDefaultTree(options bt.Options) error {
+	doc, err := n.want(n.defaultTree).read()
+	if err != nil {
+		return err
+	}
+	options.Blackboard, options.Main = n.blackboard.Blackboard, ""
+	tree, err := n.library.registry.Build(doc, options)
+	if err == nil {
+		tree.Close()
+	}
+	return err
+}
+
+// located returns the problems in an error, which may be nil. One that has no place of its own is put down to the subject.
+func located(err error, subject string) diag.Diagnostics {
+	problems, placed := errors.AsType[diag.Diagnostics](err)
+	if err != nil && !placed {
+		problems.Errorf(diag.Pos{File: subject}, "%v", err)
+	}
+	return problems
 }

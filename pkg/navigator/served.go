@@ -62,37 +62,43 @@ func ParameterPrefix(action string) string {
 	return strings.ReplaceAll(strings.TrimLeft(action, "~/"), "/", ".")
 }
 
-// addServed offers a user's action.
-func (c *configured) addServed(spec served.Action, shared *library, config Config) error {
+// navigatorFor returns the part of a user's action that loads its trees. onlyTree is as in Config.
+func (c *configured) navigatorFor(spec served.Action, shared *library, onlyTree string) (*navigator, error) {
 	tree, err := ros.Declare(c.node.Parameters(), cmp.Or(spec.TreeParameter, ParameterPrefix(spec.Name)+".default_bt_xml"),
 		spec.Tree, "tree for goals of "+spec.Name+" that name none")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	library, err := shared.withFolders(spec.TreeFolders)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	params := navigatorParameters{action: spec.Name, pathKey: nav2.KeyPath}
 	if params.optionalServers, err = fullNames(c.node, spec.OptionalServers); err != nil {
-		return fmt.Errorf("an optional server: %w", err)
+		return nil, fmt.Errorf("an optional server: %w", err)
 	}
-	if params.defaultTree, err = shared.locate(cmp.Or(config.OnlyTree, tree, spec.Tree)); err != nil {
-		return err
+	if params.defaultTree, err = shared.locate(cmp.Or(onlyTree, tree, spec.Tree)); err != nil {
+		return nil, err
 	}
 	board, err := newBlackboard(c.node.Distro(), params, c.params)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := giveTypes(board.Blackboard, spec.Keys); err != nil {
+	return &navigator{navigatorParameters: params, blackboard: board, library: library}, giveTypes(board.Blackboard, spec.Keys)
+}
+
+// addServed offers a user's action.
+func (c *configured) addServed(spec served.Action, shared *library, config Config) error {
+	n, err := c.navigatorFor(spec, shared, config.OnlyTree)
+	if err != nil {
 		return err
 	}
 	if spec.TreeList != "" {
-		if err := c.keep(library.offerList(spec.TreeList)); err != nil {
+		if err := c.keep(n.library.offerList(spec.TreeList)); err != nil {
 			return err
 		}
 	}
-	a := &servedAction{navigator: &navigator{navigatorParameters: params, blackboard: board, library: library}, spec: spec}
+	a := &servedAction{navigator: n, spec: spec}
 	c.navigators = append(c.navigators, a.navigator)
 	return c.keep(spec.Offer(c.node, served.Handler{
 		ResultTimeout: c.params.resultTimeout,
