@@ -27,9 +27,30 @@ func describe(message dynamic.Value) string {
 	case string:
 		return strconv.Quote(bt.Summarize(v))
 	}
-	if message.Reflect().Kind() != reflect.Struct {
+	switch message.Reflect().Kind() {
+	case reflect.Struct:
+		return describeFields(message)
+	case reflect.Slice, reflect.Array:
+		return describeList(message)
+	default:
 		return bt.Summarize(message.Interface())
 	}
+}
+
+func describeList(list dynamic.Value) string {
+	const shown = 8
+	var items []string
+	length := list.Reflect().Len()
+	for i := range min(length, shown) {
+		items = append(items, describe(list.Element(i)))
+	}
+	if length > shown {
+		items = append(items, fmt.Sprintf("… %d more", length-shown))
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+func describeFields(message dynamic.Value) string {
 	var fields []string
 	for name := range message.Type().Fields() {
 		field, err := message.Field(name)

@@ -56,10 +56,13 @@ func TestAMessageCanBeSentOnce(t *testing.T) {
 }
 
 func TestTheTimelineCanShowWhatWasSent(t *testing.T) {
-	inFolder(t, "tree: t.xml\nscenarios: {it: {expect: success}}", `<Spin spin_dist="0.5"/>`)
+	inFolder(t, "tree: t.xml\nscenarios: {it: {expect: success}}",
+		`<Sequence><Spin spin_dist="0.5"/><SetParameter node="n" parameter="speed" value="0.2"/></Sequence>`)
 	showing := config()
 	showing.ShowSent = true
 	scenarios, err := showing.Load("s.yaml")
 	require.NoError(t, err)
-	assert.Contains(t, scenarios[0].Run().Timeline[0], "spin {target_yaw: 0.5, time_allowance: 10s}: succeeded")
+	report := scenarios[0].Run().Report()
+	assert.Contains(t, report, "spin {target_yaw: 0.5, time_allowance: 10s}: succeeded")
+	assert.Contains(t, report, `{parameters: [{name: "speed", value: {type: 3, double_value: 0.2}}]}`)
 }

@@ -129,3 +129,6 @@ func (v Value) Only(paths []Path) Value {
 	}
 	return Value{v.t, part}
 }
+
+// Element returns an element of an array or a sequence. It panics for any other value, or an index out of range.
+func (v Value) Element(index int) Value { return Value{v.t.element, v.v.Index(index)} }
