@@ -120,4 +120,7 @@ type QoS struct {
 	Lifespan       time.Duration // 0: for ever
 	// Quiet spares a subscription the warning of an incompatible publisher, for when a laxer one hears that.
 	Quiet bool
+	// Stream says of a Batched subscription that its messages are small and keep coming, as odometry's do. A transport may then
+	// leave them with the kernel for a moment, which is far cheaper, but can lose the last ones of a publisher that leaves.
+	Stream bool
 }

@@ -37,7 +37,9 @@ func Odometry(env *rosaction.Env) (*Odometer, error) {
 	topic := env.Settings().OdomTopic
 	return rosaction.Shared(env, topic, func(node *ros.Node) (o *Odometer, err error) {
 		o = &Odometer{window: env.Settings().FilterDuration}
-		o.subscription, err = ros.SubscribeBatched(node, nav_msgs.OdometryType(), topic, fromAnyPublisher(streamDepth), o.hear)
+		qos := fromAnyPublisher(streamDepth)
+		qos.Stream = true
+		o.subscription, err = ros.SubscribeBatched(node, nav_msgs.OdometryType(), topic, qos, o.hear)
 		return o, err
 	})
 }

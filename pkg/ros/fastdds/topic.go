@@ -50,15 +50,16 @@ func (p *publisher) HasSubscribers() bool { return !p.closed && len(p.peers) > 0
 
 type subscription struct {
 	endpoint
-	batched bool
+	batched, stream bool
 }
 
 func (t *transport) Subscribe(topic ros.Topic, delivery ros.Delivery, onMessage func([]byte)) (ros.RawSubscription, error) {
 	config := describeTopic(topic)
 	s := &subscription{endpoint: endpoint{quiet: topic.QoS.Quiet}, batched: delivery == ros.Batched}
-	s.onSample, s.onBatchFull = func(_ *dds.Event, payload []byte) { onMessage(payload) }, s.Drain
+	s.onSample, s.onBatchFull = func(_ *dds.Event, payload []byte) { onMessage(payload) }, s.takeBatch
 	if s.batched {
-		config.Batch, config.AckDelay = batchSize, batchedAck
+		s.stream = topic.QoS.Stream
+		config.Batch, config.AckDelay, config.Stream = batchSize, batchedAck, s.stream
 	}
 	if err := t.open(&s.endpoint, topic.Name, &config, nil); err != nil {
 		return nil, err
@@ -72,6 +73,13 @@ func (s *subscription) Drain() {
 	if !s.batched || s.closed {
 		return
 	}
+	if s.stream {
+		s.transport.participant.ReadStreams()
+	}
+	s.takeBatch()
+}
+
+func (s *subscription) takeBatch() {
 	s.handleUnread()
 	s.reader.Batch.Fill()
 	s.handleUnread()

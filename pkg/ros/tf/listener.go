@@ -35,7 +35,7 @@ type Listener struct {
 func NewListener(node *ros.Node) (*Listener, error) {
 	l := &Listener{node: node}
 	var err error
-	l.moving, err = ros.SubscribeBatched(node, tf2_msgs.TFMessageType(), "/tf", ros.QoS{Depth: queueDepth}, l.onMoving)
+	l.moving, err = ros.SubscribeBatched(node, tf2_msgs.TFMessageType(), "/tf", ros.QoS{Depth: queueDepth, Stream: true}, l.onMoving)
 	if err != nil {
 		return nil, err
 	}

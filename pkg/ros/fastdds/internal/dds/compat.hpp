@@ -14,9 +14,11 @@
 #include <fastdds/LibrarySettings.hpp>
 #include <fastdds/config.hpp>
 #include <fastdds/rtps/common/WriteParams.hpp>
+#include <fastdds/rtps/transport/TransportInterface.hpp>
 #include <fastdds/rtps/transport/UDPv4TransportDescriptor.hpp>
 #include <fastdds/utils/IPLocator.hpp>
 #else
+#include <fastdds/rtps/transport/TransportInterface.h>
 #include <fastdds/rtps/transport/UDPv4TransportDescriptor.h>
 #include <fastrtps/config.h>
 #include <fastrtps/utils/IPLocator.h>
@@ -30,7 +32,7 @@
 namespace shim {
 
 namespace fdds = eprosima::fastdds::dds;
-using eprosima::fastdds::rtps::UDPv4TransportDescriptor;
+namespace transport = eprosima::fastdds::rtps;
 using Bytes = std::vector<uint8_t>;
 
 #ifdef SHIM_FASTDDS3

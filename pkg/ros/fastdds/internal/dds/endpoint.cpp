@@ -134,6 +134,9 @@ struct shim_reader final : Endpoint, fdds::DataReaderListener {
     batch_size = config.batch;
     auto qos = endpoint_qos(owner->subscriber->get_default_datareader_qos(), config);
     ack_delay(qos) = to_duration(config.ack_delay_ns);
+    if (config.stream && qos.endpoint().unicast_locator_list.empty()) {
+      if (auto locator = owner->streams.locator()) qos.endpoint().unicast_locator_list.push_back(*locator);
+    }
     auto mask = fdds::StatusMask::subscription_matched() << fdds::StatusMask::requested_incompatible_qos()
                                                          << fdds::StatusMask::data_available();
     entity = owner->subscriber->create_datareader(topic, qos, this, mask);

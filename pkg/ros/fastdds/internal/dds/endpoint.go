@@ -35,6 +35,8 @@ type EndpointConfig struct {
 	AckDelay time.Duration
 	// Batch, unless 0, sends a reader's samples to its own inbox, with a BatchFull event once there are that many.
 	Batch int
+	// Stream lets a reader's samples wait in the kernel until Participant.ReadStreams, or for up to 100 ms.
+	Stream bool
 }
 
 func (e EndpointConfig) toC(strs *cStrings) *C.shim_endpoint_config {
@@ -53,6 +55,7 @@ func (e EndpointConfig) toC(strs *cStrings) *C.shim_endpoint_config {
 		in_flight_ns:    C.int64_t(e.InFlight),
 		ack_delay_ns:    C.int64_t(e.AckDelay),
 		batch:           C.uint32_t(e.Batch),
+		stream:          C.bool(e.Stream),
 	}
 }
 

@@ -12,9 +12,6 @@ namespace {
 constexpr const char *loopback_address = "127.0.0.1";
 constexpr const char *discovery_group = "239.255.0.1";
 
-// A long path arrives as one burst of fragments. The kernel caps this size, and charges only for what is queued.
-constexpr uint32_t socket_buffer_size = 8 << 20;
-
 // How many participants of a host are looked for by unicast, as in rmw_fastrtps.
 constexpr uint32_t participants_per_host = 32;
 
@@ -34,7 +31,7 @@ void add_peer(fdds::DomainParticipantQos &qos, const std::string &address, uint3
 
 // Shared memory is left out: it costs threads and a watchdog's wake-ups, and a killed process leaves its files behind.
 void use_only_udp(fdds::DomainParticipantQos &qos, shim_reach reach) {
-  auto udp = std::make_shared<UDPv4TransportDescriptor>();
+  auto udp = std::make_shared<transport::UDPv4TransportDescriptor>();
   udp->sendBufferSize = udp->receiveBufferSize = socket_buffer_size;
   udp->non_blocking_send = true;
   udp->maxInitialPeersRange = participants_per_host;
@@ -59,11 +56,17 @@ void stop_multicast(fdds::DomainParticipantQos &qos) {
   builtin.metatrafficUnicastLocatorList.push_back(rtps::Locator_t());
 }
 
-void set_reach(fdds::DomainParticipantQos &qos, const shim_participant_config &config) {
-  bool transports_chosen = config.builtin_transports || !qos.transport().use_builtin_transports ||
-                           !qos.transport().user_transports.empty();
-  if (config.reach == SHIM_LOOPBACK || !transports_chosen) use_only_udp(qos, config.reach);
+void set_transports(fdds::DomainParticipantQos &qos, const shim_participant_config &config, Streams &streams) {
+  bool chosen = config.builtin_transports || !qos.transport().use_builtin_transports || !qos.transport().user_transports.empty();
+  if (chosen && config.reach != SHIM_LOOPBACK) return;
+  use_only_udp(qos, config.reach);
+  // A profile may have settled the ports, for a firewall's sake.
+  if (qos.wire_protocol() == fdds::WireProtocolConfigQos()) {
+    streams.offer(qos, config.domain, config.reach == SHIM_LOOPBACK ? loopback_address : "0.0.0.0");
+  }
+}
 
+void set_reach(fdds::DomainParticipantQos &qos, const shim_participant_config &config) {
   uint32_t multicast_port = qos.wire_protocol().port.getMulticastPort(config.domain);
   switch (config.reach) {
     case SHIM_OFF:
@@ -99,6 +102,7 @@ const char *join(shim_participant &p, const shim_participant_config &config) {
   disable_intraprocess_delivery();
 
   fdds::DomainParticipantQos qos = factory->get_default_participant_qos();
+  set_transports(qos, config, p.streams);
   qos.name(config.name);
   qos.user_data().data_vec(bytes_of(config.user_data));
   auto &builtin = qos.wire_protocol().builtin;
@@ -161,6 +165,8 @@ shim_participant *shim_participant_new(const shim_participant_config *config, sh
 }
 
 shim_inbox *shim_participant_inbox(shim_participant *p) { return &p->inbox; }
+
+void shim_read_streams(shim_participant *p) { p->streams.read(); }
 
 void shim_participant_delete(shim_participant *p) { delete p; }
 

@@ -7,6 +7,7 @@ package dds
 #cgo !fastdds3 LDFLAGS: -lfastrtps -lfastcdr
 #cgo fastdds3 CPPFLAGS: -DSHIM_FASTDDS3
 #cgo fastdds3 LDFLAGS: -lfastdds -lfastcdr
+#cgo nocallback shim_read_streams
 #include <stdlib.h>
 #include "shim.h"
 */
@@ -78,6 +79,9 @@ func NewParticipant(config ParticipantConfig, wake int) (*Participant, error) {
 	}
 	return &Participant{GUID: guidOf(guid), Inbox: inboxOf(C.shim_participant_inbox(handle)), handle: handle}, nil
 }
+
+// ReadStreams moves what has arrived for the readers of streams into their inboxes.
+func (p *Participant) ReadStreams() { C.shim_read_streams(p.handle) }
 
 // Close leaves the domain. Close every reader and writer first.
 func (p *Participant) Close() {

@@ -7,6 +7,7 @@
 
 #include "compat.hpp"
 #include "inbox.hpp"
+#include "streams.hpp"
 
 namespace shim {
 
@@ -30,6 +31,7 @@ struct shim_participant final : shim::DiscoveryWatcher {
   shim::fdds::Publisher *publisher = nullptr;
   shim::fdds::Subscriber *subscriber = nullptr;
   shim_inbox inbox;
+  shim::Streams streams;
   int wake_fd = -1;
 
   ~shim_participant() override;

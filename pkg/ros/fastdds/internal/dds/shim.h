@@ -71,6 +71,7 @@ typedef struct {
   int64_t in_flight_ns;   // writers
   int64_t ack_delay_ns;   // readers
   uint32_t batch;         // readers; 0: samples go to the participant's inbox
+  bool stream;            // readers
 } shim_endpoint_config;
 
 const char *shim_version(void);
@@ -78,6 +79,8 @@ const char *shim_version(void);
 // Constructors return NULL on failure, and point *error at a static string.
 shim_participant *shim_participant_new(const shim_participant_config *, shim_guid *, const char **error);
 shim_inbox *shim_participant_inbox(shim_participant *);
+// Moves what has arrived for the readers of streams into their inboxes.
+void shim_read_streams(shim_participant *);
 // Its readers and writers must have been deleted.
 void shim_participant_delete(shim_participant *);
 
