@@ -3,21 +3,26 @@ package pathgeom
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 )
+
+// roundingMargin is far more than the relative error of a sum of lengths.
+const roundingMargin = 1e-9
 
 // Progress tells how much of one path is left, without adding it up each time.
 // The zero value has an empty path.
 type Progress struct {
 	poses   Poses
 	toEnd   []float64 // the length from each pose to the last
+	nearest int       // where Remaining last found the robot
 	segment int       // where RemainingAhead last found the robot
 }
 
 // SetPath starts over on poses, which the caller must not change afterwards.
 func (p *Progress) SetPath(poses Poses) {
-	p.poses, p.segment = poses, 0
+	p.poses, p.nearest, p.segment = poses, 0, 0
 	p.toEnd = slices.Grow(p.toEnd[:0], len(poses))[:len(poses)]
 	length := 0.0
 	for i := len(poses) - 1; i >= 0; i-- {
@@ -36,8 +41,35 @@ func (p *Progress) Remaining(position geometry_msgs.Point) float64 {
 	if len(p.poses) == 0 {
 		return 0
 	}
-	whole := Search{Within: math.Inf(1), FirstOfEquals: true}
-	return p.toEnd[whole.Nearest(p.poses, geometry_msgs.Pose{Position: position})]
+	p.nearest = p.nearestTo(position)
+	return p.toEnd[p.nearest]
+}
+
+// nearestTo returns the index of the first of the poses that are nearest to position, but looks at few of them. A pose
+// that is d metres too far away to be the nearest rules out the next d metres of path, and the last answer sets the first bar.
+func (p *Progress) nearestTo(position geometry_msgs.Point) int {
+	nearest, least := 0, math.Inf(1)
+	bar := Distance(p.poses[p.nearest].Pose.Position, position)
+	margin := roundingMargin * (p.toEnd[0] + bar)
+	for i := 0; i < len(p.poses); {
+		squared := squaredDistance(p.poses[i].Pose.Position, position)
+		if squared < least {
+			nearest, least = i, squared
+		}
+		distance := math.Sqrt(squared)
+		bar = min(bar, distance)
+		i = p.firstWithin(p.toEnd[i]-(distance-bar)+margin, i+1)
+	}
+	return nearest
+}
+
+// firstWithin returns the first index, from start on, at which no more than length is left.
+// If length is NaN, that is start.
+func (p *Progress) firstWithin(length float64, start int) int {
+	if start == len(p.toEnd) || !(p.toEnd[start] > length) {
+		return start
+	}
+	return start + sort.Search(len(p.toEnd)-start, func(i int) bool { return p.toEnd[start+i] <= length })
 }
 
 // RemainingAhead returns the length of the path from the start of the segment
