@@ -37,13 +37,16 @@ var ErrTooOld = errors.New("it is older than the frame's history")
 // It is for one goroutine. A leading slash in a frame's name is ignored everywhere.
 type Buffer struct {
 	frames   map[string]*frame // by child; a root has no entry
-	capacity int               // of all rings together
+	capacity int               // of all rings and backlogs together, in samples
 	updates  uint64
 	chain    []step // scratch space of a lookup
 }
 
+// A frame that nobody asks about, as most of a robot's joints are, has only its newest sample in
+// its history, and the rest in a backlog. They move to the history when a lookup first passes through it.
 type frame struct {
 	history
+	backlog *backlog // nil for a static frame, and once unpacked
 	name    string
 	static  bool
 	needed  bool   // a lookup has passed through it
@@ -102,15 +105,58 @@ func (b *Buffer) record(f *frame, s sample) error {
 	if f.count > 0 && s.stamp < f.newest().stamp-stamp(History) {
 		return ErrTooOld
 	}
+	if f.backlog != nil && f.count > 0 && s.stamp >= f.newest().stamp && s.parent == f.newest().parent {
+		b.pack(f, s)
+	} else {
+		b.unpack(f)
+		b.insert(f, s)
+	}
+	b.updates++
+	f.updated = b.updates
+	return nil
+}
+
+// pack makes s the only sample in f's history.
+func (b *Buffer) pack(f *frame, s sample) {
+	older := f.backlog
+	b.capacity -= older.count
+	if s.stamp > f.newest().stamp {
+		older.push(f.newest())
+	}
+	*f.newest() = s
+	for older.count > 0 && (older.oldestStamp() < s.stamp-stamp(History) || !b.mayGrow(older.count)) {
+		older.dropOldest()
+	}
+	b.capacity += older.count
+}
+
+// unpack gives f its whole history, from now on. A new frame has nothing to unpack.
+func (b *Buffer) unpack(f *frame) {
+	if f.backlog == nil || f.count == 0 {
+		return
+	}
+	older, newest := f.backlog, *f.newest()
+	b.capacity -= older.count
+	f.backlog = nil
+	f.dropOldest()
+	for older.count > 0 {
+		b.insert(f, older.pop(newest.parent))
+	}
+	b.insert(f, newest)
+}
+
+func (b *Buffer) insert(f *frame, s sample) {
 	f.dropBefore(s.stamp - stamp(History))
-	if size := len(f.ring); f.full() && !f.static && size < maxRing && (size < smallRing || b.capacity+size <= maxSamples) {
+	if size := len(f.ring); f.full() && !f.static && b.mayGrow(size) {
 		f.resize(2 * size)
 		b.capacity += size
 	}
 	f.insert(s)
-	b.updates++
-	f.updated = b.updates
-	return nil
+}
+
+// mayGrow reports whether there is room for a frame to take size more samples.
+func (b *Buffer) mayGrow(size int) bool {
+	return size < maxRing && (size < smallRing || b.capacity+size <= maxSamples)
 }
 
 // frameFor returns the named frame, afresh if it has changed between static and moving.
@@ -128,6 +174,9 @@ func (b *Buffer) frameFor(name string, static bool) *frame {
 		b.evict()
 	}
 	f := &frame{name: name, static: static, history: history{ring: make([]sample, 1)}}
+	if !static {
+		f.backlog = new(backlog)
+	}
 	b.frames[name] = f
 	b.capacity++
 	return f
@@ -151,7 +200,7 @@ func (f *frame) importance() int {
 		return 3
 	case f.static:
 		return 2
-	case f.count > 1:
+	case f.count > 1 || f.backlog != nil && f.backlog.count > 0:
 		return 1
 	}
 	return 0
@@ -160,6 +209,9 @@ func (f *frame) importance() int {
 func (b *Buffer) remove(f *frame) {
 	delete(b.frames, f.name)
 	b.capacity -= len(f.ring)
+	if f.backlog != nil {
+		b.capacity -= f.backlog.count
+	}
 }
 
 func frameName(id string) string { return strings.TrimPrefix(id, "/") }

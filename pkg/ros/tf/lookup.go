@@ -124,6 +124,7 @@ func (b *Buffer) climb(name string, at stamp) (steps []step, stuck *frame) {
 			return steps, nil
 		}
 		f.needed = true
+		b.unpack(f)
 		link, ok := f.linkAt(at)
 		if !ok || indexOf(steps, link.parent) >= 0 {
 			return steps, f
