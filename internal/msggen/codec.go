@@ -2,6 +2,7 @@ package msggen
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/bt-navigator/bt_navigator/internal/msgdef"
 )
@@ -14,6 +15,10 @@ func (f *file) writeCodec(u *union) {
 	f.eachLayout(u, "e", func(l *layout) {
 		if len(l.slots) == 0 {
 			f.linef("e.Uint8(0) // an empty message takes one byte")
+		}
+		if fields := l.coordinates(); fields != nil {
+			f.linef("e.Float64s(%s)", strings.Join(fields, ", "))
+			return
 		}
 		for _, s := range l.slots {
 			f.writeEncode(s)
@@ -30,10 +35,29 @@ func (f *file) writeCodec(u *union) {
 		if len(l.slots) == 0 {
 			f.linef("d.Uint8() // an empty message takes one byte")
 		}
+		if fields := l.coordinates(); fields != nil {
+			f.linef("var v [%d]float64\nd.Float64s(v[:])", len(fields))
+			for i, field := range fields {
+				f.linef("%s = v[%d]", field, i)
+			}
+			return
+		}
 		for _, s := range l.slots {
 			f.writeDecode(s)
 		}
 	})
+}
+
+// coordinates returns the fields of a message that, like a point, is nothing but several
+// float64s, and nil for any other. These make up most of a path, so they are coded in one call.
+func (l *layout) coordinates() (fields []string) {
+	for _, s := range l.slots {
+		if len(l.slots) == 1 || s.wire.Base != msgdef.Float64 || s.wire.Shape != msgdef.Single {
+			return nil
+		}
+		fields = append(fields, "m."+s.goName)
+	}
+	return fields
 }
 
 // eachLayout writes the rest of a function, with a case for each layout if there are several.
@@ -57,7 +81,11 @@ func (f *file) writeEncode(s slot) {
 		f.linef("e.Length(len(%s), %s)", value, bound(t.Len))
 	}
 	if t.Base.IsOctet() && t.Shape != msgdef.Single {
-		f.linef("e.Raw(%s)", octets(t, value))
+		f.linef("e.Raw(%s)", elements(t, value))
+		return
+	}
+	if t.Base == msgdef.Float64 && t.Shape != msgdef.Single {
+		f.linef("e.Float64s(%s...)", elements(t, value))
 		return
 	}
 	f.eachElement(t, value, func(element string) {
@@ -78,7 +106,11 @@ func (f *file) writeDecode(s slot) {
 		f.linef("%[1]s = cdr.Resize(%[1]s, d.Length(%d, %s))", value, s.elementSize, bound(t.Len))
 	}
 	if t.Base.IsOctet() && t.Shape != msgdef.Single {
-		f.linef("d.Raw(%s)", octets(t, value))
+		f.linef("d.Raw(%s)", elements(t, value))
+		return
+	}
+	if t.Base == msgdef.Float64 && t.Shape != msgdef.Single {
+		f.linef("d.Float64s(%s)", elements(t, value))
 		return
 	}
 	f.eachElement(t, value, func(element string) {
@@ -114,7 +146,7 @@ func bound(n int) string {
 	return strconv.Itoa(n)
 }
 
-func octets(t msgdef.Type, value string) string {
+func elements(t msgdef.Type, value string) string {
 	if t.Shape == msgdef.Array {
 		return value + "[:" + strconv.Itoa(t.Len) + "]"
 	}

@@ -47,14 +47,14 @@ func (m *Point) Equal(o *Point) bool {
 
 // EncodeCDR writes m to e.
 func (m *Point) EncodeCDR(e *cdr.Encoder) {
-	e.Float64(m.X)
-	e.Float64(m.Y)
-	e.Float64(m.Z)
+	e.Float64s(m.X, m.Y, m.Z)
 }
 
 // DecodeCDR overwrites m from d.
 func (m *Point) DecodeCDR(d *cdr.Decoder) {
-	m.X = d.Float64()
-	m.Y = d.Float64()
-	m.Z = d.Float64()
+	var v [3]float64
+	d.Float64s(v[:])
+	m.X = v[0]
+	m.Y = v[1]
+	m.Z = v[2]
 }

@@ -47,14 +47,14 @@ func (m *Pose2D) Equal(o *Pose2D) bool {
 
 // EncodeCDR writes m to e.
 func (m *Pose2D) EncodeCDR(e *cdr.Encoder) {
-	e.Float64(m.X)
-	e.Float64(m.Y)
-	e.Float64(m.Theta)
+	e.Float64s(m.X, m.Y, m.Theta)
 }
 
 // DecodeCDR overwrites m from d.
 func (m *Pose2D) DecodeCDR(d *cdr.Decoder) {
-	m.X = d.Float64()
-	m.Y = d.Float64()
-	m.Theta = d.Float64()
+	var v [3]float64
+	d.Float64s(v[:])
+	m.X = v[0]
+	m.Y = v[1]
+	m.Theta = v[2]
 }

@@ -47,15 +47,11 @@ func (m *PoseWithCovariance) Equal(o *PoseWithCovariance) bool {
 // EncodeCDR writes m to e.
 func (m *PoseWithCovariance) EncodeCDR(e *cdr.Encoder) {
 	m.Pose.EncodeCDR(e)
-	for i := range 36 {
-		e.Float64(m.Covariance[i])
-	}
+	e.Float64s(m.Covariance[:36]...)
 }
 
 // DecodeCDR overwrites m from d.
 func (m *PoseWithCovariance) DecodeCDR(d *cdr.Decoder) {
 	m.Pose.DecodeCDR(d)
-	for i := range 36 {
-		m.Covariance[i] = d.Float64()
-	}
+	d.Float64s(m.Covariance[:36])
 }

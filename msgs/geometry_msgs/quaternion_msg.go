@@ -53,16 +53,15 @@ func (m *Quaternion) Equal(o *Quaternion) bool {
 
 // EncodeCDR writes m to e.
 func (m *Quaternion) EncodeCDR(e *cdr.Encoder) {
-	e.Float64(m.X)
-	e.Float64(m.Y)
-	e.Float64(m.Z)
-	e.Float64(m.W)
+	e.Float64s(m.X, m.Y, m.Z, m.W)
 }
 
 // DecodeCDR overwrites m from d.
 func (m *Quaternion) DecodeCDR(d *cdr.Decoder) {
-	m.X = d.Float64()
-	m.Y = d.Float64()
-	m.Z = d.Float64()
-	m.W = d.Float64()
+	var v [4]float64
+	d.Float64s(v[:])
+	m.X = v[0]
+	m.Y = v[1]
+	m.Z = v[2]
+	m.W = v[3]
 }

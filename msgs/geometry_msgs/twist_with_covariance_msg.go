@@ -47,15 +47,11 @@ func (m *TwistWithCovariance) Equal(o *TwistWithCovariance) bool {
 // EncodeCDR writes m to e.
 func (m *TwistWithCovariance) EncodeCDR(e *cdr.Encoder) {
 	m.Twist.EncodeCDR(e)
-	for i := range 36 {
-		e.Float64(m.Covariance[i])
-	}
+	e.Float64s(m.Covariance[:36]...)
 }
 
 // DecodeCDR overwrites m from d.
 func (m *TwistWithCovariance) DecodeCDR(d *cdr.Decoder) {
 	m.Twist.DecodeCDR(d)
-	for i := range 36 {
-		m.Covariance[i] = d.Float64()
-	}
+	d.Float64s(m.Covariance[:36])
 }

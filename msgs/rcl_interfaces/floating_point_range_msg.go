@@ -47,14 +47,14 @@ func (m *FloatingPointRange) Equal(o *FloatingPointRange) bool {
 
 // EncodeCDR writes m to e.
 func (m *FloatingPointRange) EncodeCDR(e *cdr.Encoder) {
-	e.Float64(m.FromValue)
-	e.Float64(m.ToValue)
-	e.Float64(m.Step)
+	e.Float64s(m.FromValue, m.ToValue, m.Step)
 }
 
 // DecodeCDR overwrites m from d.
 func (m *FloatingPointRange) DecodeCDR(d *cdr.Decoder) {
-	m.FromValue = d.Float64()
-	m.ToValue = d.Float64()
-	m.Step = d.Float64()
+	var v [3]float64
+	d.Float64s(v[:])
+	m.FromValue = v[0]
+	m.ToValue = v[1]
+	m.Step = v[2]
 }

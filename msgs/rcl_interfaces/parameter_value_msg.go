@@ -79,9 +79,7 @@ func (m *ParameterValue) EncodeCDR(e *cdr.Encoder) {
 		e.Int64(m.IntegerArrayValue[i])
 	}
 	e.Length(len(m.DoubleArrayValue), cdr.Unbounded)
-	for i := range m.DoubleArrayValue {
-		e.Float64(m.DoubleArrayValue[i])
-	}
+	e.Float64s(m.DoubleArrayValue...)
 	e.Length(len(m.StringArrayValue), cdr.Unbounded)
 	for i := range m.StringArrayValue {
 		e.String(m.StringArrayValue[i], cdr.Unbounded)
@@ -106,9 +104,7 @@ func (m *ParameterValue) DecodeCDR(d *cdr.Decoder) {
 		m.IntegerArrayValue[i] = d.Int64()
 	}
 	m.DoubleArrayValue = cdr.Resize(m.DoubleArrayValue, d.Length(8, cdr.Unbounded))
-	for i := range m.DoubleArrayValue {
-		m.DoubleArrayValue[i] = d.Float64()
-	}
+	d.Float64s(m.DoubleArrayValue)
 	m.StringArrayValue = cdr.Resize(m.StringArrayValue, d.Length(4, cdr.Unbounded))
 	for i := range m.StringArrayValue {
 		m.StringArrayValue[i] = d.String(m.StringArrayValue[i], cdr.Unbounded)

@@ -63,32 +63,20 @@ func (m *Imu) Equal(o *Imu) bool {
 func (m *Imu) EncodeCDR(e *cdr.Encoder) {
 	m.Header.EncodeCDR(e)
 	m.Orientation.EncodeCDR(e)
-	for i := range 9 {
-		e.Float64(m.OrientationCovariance[i])
-	}
+	e.Float64s(m.OrientationCovariance[:9]...)
 	m.AngularVelocity.EncodeCDR(e)
-	for i := range 9 {
-		e.Float64(m.AngularVelocityCovariance[i])
-	}
+	e.Float64s(m.AngularVelocityCovariance[:9]...)
 	m.LinearAcceleration.EncodeCDR(e)
-	for i := range 9 {
-		e.Float64(m.LinearAccelerationCovariance[i])
-	}
+	e.Float64s(m.LinearAccelerationCovariance[:9]...)
 }
 
 // DecodeCDR overwrites m from d.
 func (m *Imu) DecodeCDR(d *cdr.Decoder) {
 	m.Header.DecodeCDR(d)
 	m.Orientation.DecodeCDR(d)
-	for i := range 9 {
-		m.OrientationCovariance[i] = d.Float64()
-	}
+	d.Float64s(m.OrientationCovariance[:9])
 	m.AngularVelocity.DecodeCDR(d)
-	for i := range 9 {
-		m.AngularVelocityCovariance[i] = d.Float64()
-	}
+	d.Float64s(m.AngularVelocityCovariance[:9])
 	m.LinearAcceleration.DecodeCDR(d)
-	for i := range 9 {
-		m.LinearAccelerationCovariance[i] = d.Float64()
-	}
+	d.Float64s(m.LinearAccelerationCovariance[:9])
 }

@@ -61,17 +61,11 @@ func (m *JointState) EncodeCDR(e *cdr.Encoder) {
 		e.String(m.Name[i], cdr.Unbounded)
 	}
 	e.Length(len(m.Position), cdr.Unbounded)
-	for i := range m.Position {
-		e.Float64(m.Position[i])
-	}
+	e.Float64s(m.Position...)
 	e.Length(len(m.Velocity), cdr.Unbounded)
-	for i := range m.Velocity {
-		e.Float64(m.Velocity[i])
-	}
+	e.Float64s(m.Velocity...)
 	e.Length(len(m.Effort), cdr.Unbounded)
-	for i := range m.Effort {
-		e.Float64(m.Effort[i])
-	}
+	e.Float64s(m.Effort...)
 }
 
 // DecodeCDR overwrites m from d.
@@ -82,15 +76,9 @@ func (m *JointState) DecodeCDR(d *cdr.Decoder) {
 		m.Name[i] = d.String(m.Name[i], cdr.Unbounded)
 	}
 	m.Position = cdr.Resize(m.Position, d.Length(8, cdr.Unbounded))
-	for i := range m.Position {
-		m.Position[i] = d.Float64()
-	}
+	d.Float64s(m.Position)
 	m.Velocity = cdr.Resize(m.Velocity, d.Length(8, cdr.Unbounded))
-	for i := range m.Velocity {
-		m.Velocity[i] = d.Float64()
-	}
+	d.Float64s(m.Velocity)
 	m.Effort = cdr.Resize(m.Effort, d.Length(8, cdr.Unbounded))
-	for i := range m.Effort {
-		m.Effort[i] = d.Float64()
-	}
+	d.Float64s(m.Effort)
 }

@@ -71,9 +71,7 @@ func (m *NavSatFix) EncodeCDR(e *cdr.Encoder) {
 	e.Float64(m.Latitude)
 	e.Float64(m.Longitude)
 	e.Float64(m.Altitude)
-	for i := range 9 {
-		e.Float64(m.PositionCovariance[i])
-	}
+	e.Float64s(m.PositionCovariance[:9]...)
 	e.Uint8(m.PositionCovarianceType)
 }
 
@@ -84,8 +82,6 @@ func (m *NavSatFix) DecodeCDR(d *cdr.Decoder) {
 	m.Latitude = d.Float64()
 	m.Longitude = d.Float64()
 	m.Altitude = d.Float64()
-	for i := range 9 {
-		m.PositionCovariance[i] = d.Float64()
-	}
+	d.Float64s(m.PositionCovariance[:9])
 	m.PositionCovarianceType = d.Uint8()
 }

@@ -136,6 +136,25 @@ func (d *Decoder) Float32() float32 { return math.Float32frombits(d.Uint32()) }
 // Float64 reads a float64.
 func (d *Decoder) Float64() float64 { return math.Float64frombits(d.Uint64()) }
 
+// Float64s fills dst, faster than Float64 would.
+func (d *Decoder) Float64s(dst []float64) {
+	if len(dst) == 0 {
+		return // with no padding
+	}
+	b := d.take(8*len(dst), 8)
+	if b == nil {
+		clear(dst)
+		return
+	}
+	for i := range dst {
+		v := binary.LittleEndian.Uint64(b[8*i:])
+		if d.swapped {
+			v = bits.ReverseBytes64(v)
+		}
+		dst[i] = math.Float64frombits(v)
+	}
+}
+
 // Raw fills dst with the elements of a byte array or sequence.
 func (d *Decoder) Raw(dst []byte) { copy(dst, d.take(len(dst), 1)) }
 

@@ -109,6 +109,20 @@ func (e *Encoder) Float32(v float32) { e.Uint32(math.Float32bits(v)) }
 // Float64 writes a float64.
 func (e *Encoder) Float64(v float64) { e.Uint64(math.Float64bits(v)) }
 
+// Float64s writes values with no length before them, faster than Float64 would.
+func (e *Encoder) Float64s(values ...float64) {
+	if len(values) == 0 {
+		return // with no padding
+	}
+	e.align(8)
+	start := len(e.buf)
+	e.buf = Resize(e.buf, start+8*len(values))
+	b := e.buf[start:]
+	for i, v := range values {
+		binary.LittleEndian.PutUint64(b[8*i:], math.Float64bits(v))
+	}
+}
+
 // Raw writes the elements of a byte array or sequence.
 func (e *Encoder) Raw(v []byte) { e.buf = append(e.buf, v...) }
 

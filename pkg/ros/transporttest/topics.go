@@ -123,10 +123,14 @@ func batchedMessagesWaitForDrain(t *testing.T, r *Rig) {
 	assert.Equal(t, []string{"a", "b", "c"}, batched.Texts)
 }
 
-func batchedMessagesAreNeverLost(t *testing.T, r *Rig) {
+func batchedMessagesAreNeverLost(t *testing.T, r *Rig) { nothingIsLost(t, r, ros.QoS{Depth: 100}) }
+
+func aStreamLosesNothing(t *testing.T, r *Rig) { nothingIsLost(t, r, ros.QoS{Depth: 100, Stream: true}) }
+
+func nothingIsLost(t *testing.T, r *Rig, qos ros.QoS) {
 	const bursts, burst = 40, 50
 	listener, deep := r.Open("listener"), ros.QoS{Depth: bursts * burst}
-	batched, witness := r.Subscribe(listener, ros.QoS{Depth: 100}, ros.Batched), r.Subscribe(listener, deep, ros.Prompt)
+	batched, witness := r.Subscribe(listener, qos, ros.Batched), r.Subscribe(listener, deep, ros.Prompt)
 	pub := r.Advertise(r.Open("talker"), deep, witness, batched)
 
 	for i := range bursts {

@@ -95,6 +95,7 @@ func Run(t *testing.T, newRig func(*testing.T) *Rig) {
 		{"a large message arrives whole", largeMessageArrives},
 		{"batched messages wait for Drain", batchedMessagesWaitForDrain},
 		{"batched messages are never lost", batchedMessagesAreNeverLost},
+		{"a stream loses nothing", aStreamLosesNothing},
 		{"a closed subscription is silent", closedSubscriptionIsSilent},
 		{"a callback may await a later message", callbackMayAwait},
 		{"each client gets its own replies", eachClientGetsItsOwnReplies},

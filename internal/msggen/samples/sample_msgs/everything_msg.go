@@ -150,9 +150,7 @@ func (m *Everything) EncodeCDR(e *cdr.Encoder) {
 	e.WString(m.Wide, cdr.Unbounded)
 	e.WString(m.ShortWide, 2)
 	e.Bool(m.EqualField)
-	for i := range 3 {
-		e.Float64(m.Triple[i])
-	}
+	e.Float64s(m.Triple[:3]...)
 	e.Raw(m.Pair[:2])
 	e.Length(len(m.Blob), cdr.Unbounded)
 	e.Raw(m.Blob)
@@ -200,9 +198,7 @@ func (m *Everything) DecodeCDR(d *cdr.Decoder) {
 	m.Wide = d.WString(cdr.Unbounded)
 	m.ShortWide = d.WString(2)
 	m.EqualField = d.Bool()
-	for i := range 3 {
-		m.Triple[i] = d.Float64()
-	}
+	d.Float64s(m.Triple[:3])
 	d.Raw(m.Pair[:2])
 	m.Blob = cdr.Resize(m.Blob, d.Length(1, cdr.Unbounded))
 	d.Raw(m.Blob)
