@@ -99,6 +99,7 @@ func (ds Diagnostics) Sorted() Diagnostics {
 // from a file can neither forge a line of output nor steer a terminal.
 func Printable(text string) string {
 	var out strings.Builder
+	out.Grow(len(text))
 	for _, r := range text {
 		if strconv.IsGraphic(r) {
 			out.WriteRune(r)

@@ -18,17 +18,21 @@ func ParseFloat(text string) (float64, bool) {
 	// Sorting out words first spares the error that strconv would allocate for them.
 	unsigned := strings.TrimPrefix(text, "-")
 	isSpecial := strings.EqualFold(unsigned, "inf") || strings.EqualFold(unsigned, "infinity") || strings.EqualFold(unsigned, "nan")
-	if !isSpecial && (unsigned == "" || unsigned[0] == '+' || unsigned[0] == '-' || strings.Trim(unsigned, "0123456789.eE+-") != "") {
+	if !isSpecial && (unsigned == "" || unsigned[0] == '+' || unsigned[0] == '-' || strings.ContainsFunc(unsigned, isNotOfNumber)) {
 		return 0, false
 	}
 	f, err := strconv.ParseFloat(unsigned, 64)
-	if err != nil || strings.ContainsAny(unsigned, "xX_") || f == 0 && hasNonZeroDigit(unsigned) {
+	if err != nil || f == 0 && hasNonZeroDigit(unsigned) {
 		return 0, false
 	}
 	if len(unsigned) < len(text) {
 		f = math.Copysign(f, -1)
 	}
 	return f, true
+}
+
+func isNotOfNumber(r rune) bool {
+	return (r < '0' || r > '9') && r != '.' && r != 'e' && r != 'E' && r != '+' && r != '-'
 }
 
 func hasNonZeroDigit(number string) bool {

@@ -211,7 +211,10 @@ func (g *Guard) RunStarted(run runner.Run) {
 	}
 	var lines []byte
 	for _, n := range run.Tree.Nodes() {
-		lines = append(append(lines, describe(n)...), '\n')
+		if n.Timed() {
+			lines = append(lines, describe(n)...)
+		}
+		lines = append(lines, '\n')
 	}
 	_, _ = g.link.nodes.WriteAt(lines, uidSize) // they only serve the log
 	g.follow(run.Tree)

@@ -19,7 +19,7 @@ type loop[T any] struct {
 
 func newLoop[T any](n *Node) *loop[T] {
 	l := &loop[T]{node: n}
-	l.queue.connect(n, &n.ports[0])
+	l.queue.connect(n, &n.plan.ports[0])
 	return l
 }
 
@@ -28,7 +28,7 @@ func checkLoop[T any](c *checker, s *nodeSpec) {
 	if p.key != "" {
 		p.role = namesRead // the loop works on a copy, so it never writes the key
 	} else if _, err := typeOf[[]T]().parse(p.text, c.dialect); err != nil {
-		c.problemf(p.pos, "bad value for the port queue of %s: %v", s.ID, err)
+		c.problemf(*p.pos, "bad value for the port queue of %s: %v", s.ID, err)
 	}
 }
 

@@ -57,7 +57,7 @@ func checkThresholds(c *checker, s *nodeSpec) {
 	children := len(s.element.Children)
 	for _, p := range s.ports {
 		if count, err := strconv.Atoi(strings.TrimSpace(p.text)); err == nil && p.inXML && count > children {
-			c.report.warnf(p.pos, "%s is %d, more than %s has children: ticking it is an error", p.info.Name, count, s.ID)
+			c.report.warnf(*p.pos, "%s is %d, more than %s has children: ticking it is an error", p.info.Name, count, s.ID)
 		}
 	}
 }

@@ -33,7 +33,7 @@ type repeat struct {
 func repeating(again Status) func(*Node) *repeat {
 	return func(n *Node) *repeat {
 		r := &repeat{node: n, again: again}
-		r.limit.connect(n, &n.ports[0])
+		r.limit.connect(n, &n.plan.ports[0])
 		return r
 	}
 }

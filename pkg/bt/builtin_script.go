@@ -18,7 +18,7 @@ type code struct {
 }
 
 func newCode(n *Node) code {
-	port := &n.ports[0]
+	port := &n.plan.ports[0]
 	c := code{node: n, script: n.plan.script(port.info.Name)}
 	if port.key != "" {
 		c.source.connect(n, port)
@@ -28,7 +28,7 @@ func newCode(n *Node) code {
 
 func checkCode(c *checker, s *nodeSpec) {
 	if p := c.require(s, s.Ports[0].Name); p.key == "" && p.text != "" {
-		c.readScript(s, btxml.Attr{Name: p.info.Name, Value: p.text, Pos: p.pos})
+		c.readScript(s, btxml.Attr{Name: p.info.Name, Value: p.text, Pos: *p.pos})
 	}
 }
 

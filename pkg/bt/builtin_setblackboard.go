@@ -22,7 +22,7 @@ type setBlackboard struct {
 
 func newSetBlackboard(n *Node) *setBlackboard {
 	s := &setBlackboard{node: n}
-	s.name.connect(n, &n.ports[1])
+	s.name.connect(n, &n.plan.ports[1])
 	return s
 }
 
@@ -30,7 +30,7 @@ func checkSetBlackboard(c *checker, s *nodeSpec) {
 	p := s.port("output_key")
 	p.role = namesWritten
 	if p.key != "" {
-		c.report.warnf(p.pos, "this writes the key whose name is stored in %[1]s: to write %[1]s itself, leave out the braces", p.key)
+		c.report.warnf(*p.pos, "this writes the key whose name is stored in %[1]s: to write %[1]s itself, leave out the braces", p.key)
 	}
 }
 
@@ -43,7 +43,7 @@ func (s *setBlackboard) Tick() (Status, error) {
 	if s.target == nil || key != s.key {
 		s.key, s.target = key, s.node.Blackboard().resolve(key, d)
 	}
-	port := &s.node.ports[0]
+	port := &s.node.plan.ports[0]
 	from := port.read
 	from.noteRead()
 	switch isCopy := port.key != ""; {
@@ -118,8 +118,8 @@ type blackboardCheck[T comparable] struct {
 func checkingBlackboard[T comparable](equal func(a, b T) bool) func(*Node) *blackboardCheck[T] {
 	return func(n *Node) *blackboardCheck[T] {
 		c := &blackboardCheck[T]{node: n, equal: equal}
-		c.a.connect(n, &n.ports[0])
-		c.b.connect(n, &n.ports[1])
+		c.a.connect(n, &n.plan.ports[0])
+		c.b.connect(n, &n.plan.ports[1])
 		return c
 	}
 }

@@ -27,9 +27,9 @@ func switchPorts(cases int) []PortInfo {
 }
 
 func newSwitch(n *Node) *switchNode {
-	inputs := make([]In[string], len(n.ports))
+	inputs := make([]In[string], len(n.plan.ports))
 	for i := range inputs {
-		inputs[i].connect(n, &n.ports[i])
+		inputs[i].connect(n, &n.plan.ports[i])
 	}
 	return &switchNode{node: n, variable: inputs[0], cases: inputs[1:]}
 }

@@ -18,7 +18,7 @@ func checkWatch(c *checker, s *nodeSpec) {
 }
 
 func newEntryWatch(n *Node) entryWatch {
-	port := n.ports[0]
+	port := n.plan.ports[0]
 	if port.key != "" {
 		return entryWatch{slot: port.read}
 	}

@@ -182,8 +182,9 @@ func OutputOf[T any](n *Node, name string) (port Out[T], err error) {
 }
 
 func (n *Node) connect(name string, field portField) error {
-	for i := range n.ports {
-		if b := &n.ports[i]; b.info.codeName() == name {
+	ports := n.ports()
+	for i := range ports {
+		if b := &ports[i]; b.info.codeName() == name {
 			field.connect(n, b)
 			return nil
 		}

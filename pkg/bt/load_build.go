@@ -55,7 +55,7 @@ func (t *Tree) link(plan *Plan) {
 	for i, p := range plan.Nodes {
 		n := &store[i]
 		t.nodes[i] = n
-		n.tree, n.plan, n.uid, n.ports, n.results = t, p, int32(p.UID), p.ports, t.dialect.results
+		n.tree, n.plan, n.uid, n.results = t, p, int32(p.UID), t.dialect.results
 		first := len(children)
 		for _, child := range p.Children {
 			children = append(children, &store[child.UID-1])
@@ -80,16 +80,16 @@ func (n *Node) construct() error {
 	if err != nil {
 		return err
 	}
-	switch n.behavior = b; {
-	case b.control != nil:
-		n.ticker = b.control
-	case b.stateful != nil:
-		_, repeats := b.stateful.(Repeater)
-		n.ticker, n.keepsResult = &statefulTicker{node: n, action: b.stateful}, !repeats
-	case b.ticker == nil:
+	switch n.behavior, n.style = b.node, b.style; {
+	case b.node == nil:
 		return errors.New("its constructor returned no behaviour")
+	case b.style == asControl:
+		n.ticker = b.node.(Ticker)
+	case b.style == asStateful:
+		_, repeats := b.node.(Repeater)
+		n.ticker, n.keepsResult = &statefulTicker{node: n, action: b.node.(Stateful)}, !repeats
 	default:
-		n.ticker = b.ticker
+		n.ticker = b.node.(Ticker)
 		if n.Kind() == KindAction {
 			n.results &^= 1 << Running
 		}
@@ -98,7 +98,7 @@ func (n *Node) construct() error {
 }
 
 func (n *Node) initialize() error {
-	if i, ok := n.behavior.value().(Initializer); ok {
+	if i, ok := n.behavior.(Initializer); ok {
 		return i.Init()
 	}
 	return nil
@@ -115,11 +115,11 @@ func (n *Node) wrapTicker(stopwatch Clock) {
 		if !ok {
 			continue
 		}
-		if n.conditions == nil {
-			n.conditions = &conditions{node: n, inner: n.ticker}
-			n.ticker = n.conditions
+		if n.conditions() == nil {
+			n.extend().conditions = &conditions{node: n, inner: n.ticker}
+			n.ticker = n.conditions()
 		}
-		n.conditions.scripts[which] = n.plan.scripts[i]
+		n.conditions().scripts[which] = n.plan.scripts[i]
 	}
 	if stopwatch != nil {
 		n.timeWith(stopwatch)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
 	"github.com/bt-navigator/bt_navigator/internal/script"
+	"github.com/bt-navigator/bt_navigator/internal/slab"
 	"github.com/bt-navigator/bt_navigator/pkg/bt/btxml"
 )
 
@@ -34,6 +35,10 @@ type checker struct {
 	programs  map[string]*script.Program
 	literals  map[literalKey]literal
 	portTypes map[*PortInfo]*valueType
+
+	specStore      slab.Slab[nodeSpec]
+	childSpecStore slab.Slab[*nodeSpec]
+	portStore      slab.Slab[portSpec]
 
 	expansion
 }

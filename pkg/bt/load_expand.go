@@ -4,14 +4,18 @@ import (
 	"fmt"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
+	"github.com/bt-navigator/bt_navigator/internal/slab"
 )
 
 // expansion is the state of turning specs into a plan.
 type expansion struct {
 	nodeStore []PlanNode
-	absent    *slot               // what a port with nothing in it reads
-	typedAt   map[*entry]diag.Pos // where each entry got its type
+	absent    *slot                // what a port with nothing in it reads
+	typedAt   map[*entry]*diag.Pos // where each entry got its type
 	callNames map[callName]bool
+
+	childStore   slab.Slab[*PlanNode]
+	bindingStore slab.Slab[binding]
 }
 
 type callName struct {
@@ -22,8 +26,8 @@ type callName struct {
 func (c *checker) expandMain(plan *Plan, root *nodeSpec, blackboard *Blackboard) {
 	c.expansion = expansion{
 		nodeStore: make([]PlanNode, 0, root.size.nodes),
-		absent:    &slot{entry: &entry{}},
-		typedAt:   map[*entry]diag.Pos{},
+		absent:    newSlot(),
+		typedAt:   map[*entry]*diag.Pos{},
 		callNames: map[callName]bool{},
 	}
 	for _, s := range blackboard.slots {
@@ -39,12 +43,11 @@ func (c *checker) expandMain(plan *Plan, root *nodeSpec, blackboard *Blackboard)
 }
 
 func (c *checker) expand(s *nodeSpec, parent, caller *PlanNode, blackboard *Blackboard) *PlanNode {
-	c.nodeStore = append(c.nodeStore, PlanNode{
-		Manifest: &s.Manifest, Known: s.known, Element: s.element, Name: s.name, UID: len(c.nodeStore) + 1, Parent: parent,
-		spec: s, caller: caller, blackboard: blackboard, size: s.size.nodes,
-	})
+	c.nodeStore = c.nodeStore[:len(c.nodeStore)+1]
 	p := &c.nodeStore[len(c.nodeStore)-1]
-	p.ports = make([]binding, len(s.ports))
+	p.Manifest, p.Known, p.Element, p.Name, p.UID, p.Parent = &s.Manifest, s.known, s.element, s.name, len(c.nodeStore), parent
+	p.spec, p.caller, p.blackboard, p.size = s, caller, blackboard, s.size.nodes
+	p.ports = c.bindingStore.Make(len(s.ports))
 	for i := range s.ports {
 		p.ports[i] = c.bindPort(&s.ports[i], blackboard)
 	}
@@ -56,7 +59,7 @@ func (c *checker) expand(s *nodeSpec, parent, caller *PlanNode, blackboard *Blac
 		c.expandCall(p, s.call)
 		return p
 	}
-	p.Children = make([]*PlanNode, len(s.children))
+	p.Children = c.childStore.Make(len(s.children))
 	for i, child := range s.children {
 		p.Children[i] = c.expand(child, p, caller, blackboard)
 	}
@@ -75,8 +78,8 @@ func (c *checker) expandCall(p *PlanNode, call *callSpec) {
 	if !call.shared {
 		blackboard = blackboard.newChild(p, call.remapped, call.autoremap, c.dialect)
 		p.inner = blackboard
-		for _, l := range call.literals {
-			c.passLiteral(l, blackboard)
+		for i := range call.literals {
+			c.passLiteral(&call.literals[i], blackboard)
 		}
 	}
 	if call.root != nil {
@@ -84,9 +87,9 @@ func (c *checker) expandCall(p *PlanNode, call *callSpec) {
 	}
 }
 
-func (c *checker) passLiteral(l callLiteral, blackboard *Blackboard) {
+func (c *checker) passLiteral(l *callLiteral, blackboard *Blackboard) {
 	if !l.leaks {
-		c.typedAt[blackboard.newEntry(l.name).entry] = l.pos
+		c.typedAt[blackboard.newEntry(l.name).entry] = &l.pos
 	}
 	if err := blackboard.resolve(l.name, c.dialect).write(&l.value, byWrite, c.dialect); err != nil {
 		c.report.errorf(l.pos, "%v", err)
@@ -130,7 +133,7 @@ func (c *checker) declare(s *slot, p *portSpec) {
 		if pos, ok := c.typedAt[s.entry]; ok {
 			where = fmt.Sprintf("at %v", pos)
 		}
-		c.report.errorf(p.pos, "the port %s needs {%s} to be %s, but it is %s %s", p.info.Name, p.key, p.typ.name, s.declared.name, where)
+		c.report.errorf(*p.pos, "the port %s needs {%s} to be %s, but it is %s %s", p.info.Name, p.key, p.typ.name, s.declared.name, where)
 	}
 	c.checkArgument(s, p)
 }
@@ -144,6 +147,6 @@ func (c *checker) checkArgument(s *slot, p *portSpec) {
 	given := *p
 	given.text = text
 	if err := c.literal(&given).err; err != nil {
-		c.report.warnf(p.pos, "the port %s cannot read {%s} as it is given at %v: %v", p.info.Name, p.key, c.typedAt[s.entry], err)
+		c.report.warnf(*p.pos, "the port %s cannot read {%s} as it is given at %v: %v", p.info.Name, p.key, c.typedAt[s.entry], err)
 	}
 }

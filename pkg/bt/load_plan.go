@@ -87,7 +87,7 @@ func (p *PlanNode) Ports() []PlanPort {
 		if !b.connected {
 			continue
 		}
-		port := PlanPort{PortInfo: *b.info, Text: b.text, IsDefault: !b.inXML, Pos: b.pos, IsKey: b.key != ""}
+		port := PlanPort{PortInfo: *b.info, Text: b.text, IsDefault: !b.inXML, Pos: *b.pos, IsKey: b.key != ""}
 		if port.IsKey {
 			port.Key = b.keySlot().id()
 		}
@@ -137,7 +137,7 @@ func (p *PlanNode) Accesses() []Access {
 
 func (p *PlanNode) eachAccess(visit func(s *slot, access Access)) {
 	for _, b := range p.ports {
-		access := Access{Attribute: b.info.Name, Pos: b.pos, IsDefault: !b.inXML}
+		access := Access{Attribute: b.info.Name, Pos: *b.pos, IsDefault: !b.inXML}
 		switch {
 		case b.key != "":
 			access.Name, access.Read, access.Write = b.key, b.info.Direction != Output, b.write != nil && b.role == plainPort

@@ -13,17 +13,18 @@ import (
 
 // portSpec is a port of an element: absent, a literal or a key.
 type portSpec struct {
-	info      *PortInfo
-	typ       *valueType
-	text      string
-	pos       diag.Pos
+	info    *PortInfo
+	typ     *valueType
+	text    string
+	pos     *diag.Pos
+	key     string
+	literal *slot // what reading yields, if not a key
+
 	connected bool
 	inXML     bool
-	key       string
 	// bare says that the key has no braces, so that it is not declared, and reading the port yields the literal.
-	bare    bool
-	literal *slot // what reading yields, if not a key
-	role    portRole
+	bare bool
+	role portRole
 }
 
 // portRole says whether the text of a port is the name of a key, as it is for a few built-in nodes.
@@ -44,28 +45,33 @@ func (s *nodeSpec) port(name string) *portSpec {
 	return nil
 }
 
+func (s *nodeSpec) portWrittenAs(attribute string) *portSpec {
+	for i := range s.ports {
+		if s.ports[i].info.Name == attribute {
+			return &s.ports[i]
+		}
+	}
+	return nil
+}
+
 func (c *checker) readPorts(s *nodeSpec) {
 	if !s.known {
 		return
 	}
-	s.ports = make([]portSpec, len(s.Ports))
+	s.ports = c.portStore.Make(len(s.Ports))
 	for i := range s.Ports {
-		info := &s.Ports[i]
-		s.ports[i] = portSpec{
-			info: info, typ: c.typeOf(info), pos: s.element.Pos,
-			text: info.Default, connected: info.HasDefault,
-		}
+		p, info := &s.ports[i], &s.Ports[i]
+		p.info, p.typ, p.pos = info, c.typeOf(info), &s.element.Pos
+		p.text, p.connected = info.Default, info.HasDefault
 	}
-	for _, attr := range s.element.Attrs {
-		i := slices.IndexFunc(s.ports, func(p portSpec) bool { return p.info.Name == attr.Name })
-		if i < 0 {
-			c.checkOtherAttribute(s, attr)
-			continue
-		}
-		switch p := &s.ports[i]; {
+	for i := range s.element.Attrs {
+		attr := &s.element.Attrs[i]
+		switch p := s.portWrittenAs(attr.Name); {
+		case p == nil:
+			c.checkOtherAttribute(s, *attr)
 		case p.info.ignored:
 		case attr.Value != "" || s.emptyIsText:
-			p.text, p.pos, p.connected, p.inXML = attr.Value, attr.Pos, true, true
+			p.text, p.pos, p.connected, p.inXML = attr.Value, &attr.Pos, true, true
 		case !p.connected && p.typ.same(stringType):
 			p.text = ""
 			p.literal = c.literal(p).slot
@@ -134,9 +140,9 @@ func (c *checker) readPortText(s *nodeSpec, p *portSpec) {
 		c.reportLiteral(s, p, parsed.err)
 	case isKey || !p.inXML || c.building:
 	case isOutput:
-		c.report.warnf(p.pos, "the output %s of %s goes nowhere%s", p.info.Name, s.ID, keyAdvice(p.text))
+		c.report.warnf(*p.pos, "the output %s of %s goes nowhere%s", p.info.Name, s.ID, keyAdvice(p.text))
 	case strings.ContainsAny(p.text, "{}") && nearKey.MatchString(p.text):
-		c.report.warnf(p.pos, "the port %s of %s gets the text %q%s", p.info.Name, s.ID, p.text, keyAdvice(p.text))
+		c.report.warnf(*p.pos, "the port %s of %s gets the text %q%s", p.info.Name, s.ID, p.text, keyAdvice(p.text))
 	}
 }
 
@@ -169,7 +175,8 @@ func (c *checker) literal(p *portSpec) literal {
 		if value, l.err = parseGuarded(p, c.dialect); l.err != nil {
 			value = textDatum(p.text) // so that reading it fails in the same words
 		}
-		l.slot = &slot{entry: &entry{datum: value, declared: value.typ, version: 1}}
+		l.slot = newSlot()
+		l.slot.datum, l.slot.declared, l.slot.version = value, value.typ, 1
 		c.literals[literalKey{p.info, p.text}] = l
 	}
 	return l
@@ -209,11 +216,11 @@ func (c *checker) reportLiteral(s *nodeSpec, p *portSpec, cause error) {
 	case !p.inXML && p.text == "":
 		p.connected, p.literal = false, nil
 	case !p.inXML:
-		c.problemf(p.pos, "bad default for the port %s of %s: %v", p.info.Name, s.ID, cause)
+		c.problemf(*p.pos, "bad default for the port %s of %s: %v", p.info.Name, s.ID, cause)
 	case c.dialect.strictLiterals && p.typ.goType != statusType, p.info.CheckLiteral != nil:
-		c.problemf(p.pos, bad, p.info.Name, s.ID, cause)
+		c.problemf(*p.pos, bad, p.info.Name, s.ID, cause)
 	default: // BehaviorTree.CPP loads these, and fails when it reads them
-		c.report.warnf(p.pos, bad, p.info.Name, s.ID, cause)
+		c.report.warnf(*p.pos, bad, p.info.Name, s.ID, cause)
 	}
 }
 

@@ -17,8 +17,8 @@ type nodeSpec struct {
 	element  *btxml.Element
 	dialect  *dialect
 	known    bool
-	name     string
 	named    bool // whether the name is its own, and not just its ID
+	name     string
 	ports    []portSpec
 	scripts  []scriptSpec
 	children []*nodeSpec
@@ -33,7 +33,8 @@ type scriptSpec struct {
 
 // readNode reads an element that is depth levels into its tree, and expandedDepth levels into the main one.
 func (c *checker) readNode(e *btxml.Element, depth, expandedDepth int) *nodeSpec {
-	s := &nodeSpec{element: e, dialect: c.dialect}
+	s := c.specStore.New()
+	s.element, s.dialect = e, c.dialect
 	id := c.identify(s)
 	c.readName(s, id)
 	if s.known {
@@ -58,7 +59,7 @@ func (c *checker) readNode(e *btxml.Element, depth, expandedDepth int) *nodeSpec
 	case depth >= MaxDepth && c.dialect.strictShape:
 		c.report.errorf(e.Pos, "nodes are nested more than %d deep", MaxDepth)
 	default:
-		s.children = make([]*nodeSpec, len(e.Children))
+		s.children = c.childSpecStore.Make(len(e.Children))
 		for i, child := range e.Children {
 			s.children[i] = c.readNode(child, depth+1, expandedDepth+1)
 			s.size.include(s.children[i].size)

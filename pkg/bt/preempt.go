@@ -113,7 +113,7 @@ func (n *Node) Outdated() bool { return n.trace != nil && n.trace.isOutdated() }
 
 // ReadInputs counts as a read of each input port, for a node that stands in for another and has no use for the values.
 func (n *Node) ReadInputs() {
-	for _, b := range n.ports {
+	for _, b := range n.ports() {
 		if b.info.Direction != Output {
 			b.read.noteRead()
 		}

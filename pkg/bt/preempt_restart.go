@@ -24,13 +24,14 @@ type earlyWrite struct {
 
 // begin opens the run of a goal that preempts none.
 func (p *provenance) begin() {
-	p.atStart = map[*entry]entry{}
+	clear(p.atStart)
 	for e := range p.entries() {
 		e.writer = 0
 	}
 	p.saveHostEntries()
 	for i := range p.traces {
-		p.traces[i].early, p.traces[i].earlyWrites = Idle, nil
+		t := &p.traces[i]
+		t.early, t.earlyWrites = Idle, t.earlyWrites[:0]
 	}
 	p.beginPass()
 }

@@ -9,12 +9,17 @@ import (
 // so that a tree that serves no goals pays nothing for it.
 type trace struct {
 	*provenance
-	node            *Node
-	inner           Ticker
-	inputs, outputs []*entry
+	node  *Node
+	inner Ticker
 	pass
-	early       Status // its result, if it ended before the tree read its goal and has not run since
-	earlyWrites []earlyWrite
+	early Status // its result, if it ended before the tree read its goal and has not run since
+	*dataflow
+}
+
+// A dataflow is what a node reads and writes. It is apart from the trace, since most ticks have no use for it.
+type dataflow struct {
+	inputs, outputs []*entry
+	earlyWrites     []earlyWrite
 }
 
 // A pass is what a node has done since the tree last started.
@@ -36,9 +41,11 @@ type restamp struct {
 
 func newProvenance(tree *Tree) *provenance {
 	p := &provenance{tree: tree, traces: make([]trace, len(tree.nodes)), replaced: map[*entry]bool{}}
+	p.atStart = map[*entry]entry{}
+	dataflows := make([]dataflow, len(tree.nodes))
 	for i, n := range tree.nodes {
 		t := &p.traces[i]
-		*t = trace{provenance: p, node: n, inner: n.ticker}
+		*t = trace{provenance: p, node: n, inner: n.ticker, dataflow: &dataflows[i]}
 		n.trace, n.ticker = t, t
 		n.plan.eachAccess(func(s *slot, access Access) {
 			if access.Read {

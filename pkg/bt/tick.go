@@ -100,8 +100,8 @@ func (n *Node) halt() {
 	}
 	n.ResetChildren()
 	n.SetStatus(Idle)
-	if wasRunning && n.conditions != nil && n.tree.fault == nil {
-		if err := n.conditions.run(onHalted); err != nil {
+	if wasRunning && n.conditions() != nil && n.tree.fault == nil {
+		if err := n.conditions().run(onHalted); err != nil {
 			n.raise(err) //nolint:errcheck // as above
 		}
 	}
@@ -116,12 +116,12 @@ func (n *Node) interrupt() error {
 		t.halting = true
 		defer func() { t.halting = false }()
 	}
-	switch b := n.behavior; {
+	switch {
 	case n.interrupted, t != nil && t.waiting: // it has not started
-	case b.control != nil:
-		b.control.Halt()
-	case b.stateful != nil && n.status == Running:
-		b.stateful.OnHalted()
+	case n.style == asControl:
+		n.behavior.(Control).Halt()
+	case n.style == asStateful && n.status == Running:
+		n.behavior.(Stateful).OnHalted()
 	}
 	return nil
 }

@@ -78,30 +78,27 @@ func checkHooks(node reflect.Type) error {
 // Behavior is what a constructor given to [Registry.RegisterManifest] returns.
 // Make one with [Sync], [Async] or [Composite].
 type Behavior struct {
-	ticker   Ticker
-	stateful Stateful
-	control  Control
+	node  any
+	style style
 }
+
+// A style says which of the three interfaces a node is driven through.
+type style uint8
+
+const (
+	asTicker style = iota
+	asStateful
+	asControl
+)
 
 // Sync makes a synchronous action or a condition.
-func Sync(t Ticker) Behavior { return Behavior{ticker: t} }
+func Sync(t Ticker) Behavior { return Behavior{t, asTicker} }
 
 // Async makes an asynchronous action.
-func Async(s Stateful) Behavior { return Behavior{stateful: s} }
+func Async(s Stateful) Behavior { return Behavior{s, asStateful} }
 
 // Composite makes a control node or a decorator.
-func Composite(c Control) Behavior { return Behavior{control: c} }
-
-// value returns the user's node, on which the hooks are looked for.
-func (b Behavior) value() any {
-	switch {
-	case b.stateful != nil:
-		return b.stateful
-	case b.control != nil:
-		return b.control
-	}
-	return b.ticker
-}
+func Composite(c Control) Behavior { return Behavior{c, asControl} }
 
 // statefulTicker picks the callback that a tick stands for.
 type statefulTicker struct {

@@ -9,30 +9,57 @@ import (
 // Node is one node of a built tree. Its behaviour gets it in its constructor, and keeps it to reach its children,
 // the clock and the blackboard.
 type Node struct {
-	// What every tick touches comes first.
+	// A large tree is ticked as fast as it comes from memory. So a Node is two cache lines, and most ticks touch only the first.
 	ticker      Ticker
 	tree        *Tree
 	parent      *Node
-	only        *Node // the child of a decorator
-	children    []*Node
+	only        *Node  // the child of a decorator
+	run         uint64 // the tree's count of runs when this one began
+	uid         int32
+	failedChild int32 // the UID of the child that last failed in this run
 	status      Status
 	results     statusSet // what it may return
-	ticking     bool      // to find the node that panicked
+	style       style
+	ticking     bool // to find the node that panicked
 	hasReason   bool
-	keepsResult bool  // until its parent resets it, if it is ticked again
-	interrupted bool  // by a pause: it is RUNNING, and has to start again
-	failedChild int32 // the UID of the child that last failed in this run
-	uid         int32
-	run         uint64 // the tree's count of runs when this one began
+	keepsResult bool // until its parent resets it, if it is ticked again
+	interrupted bool // by a pause: it is RUNNING, and has to start again
+	isDrive     bool // see NoteDrive
 
-	isDrive    bool // see NoteDrive
+	children []*Node
+	behavior any    // the user's node, on which the hooks are looked for
+	trace    *trace // once the tree serves goals
+	plan     *PlanNode
+	extras   *extras // nil until it needs any
+}
+
+// extras are what few nodes have.
+type extras struct {
 	reason     error
-	behavior   Behavior
 	conditions *conditions
 	worker     *worker // of a threaded action
-	trace      *trace  // once the tree serves goals
-	ports      []binding
-	plan       *PlanNode
+}
+
+func (n *Node) extend() *extras {
+	if n.extras == nil {
+		n.extras = &extras{}
+	}
+	return n.extras
+}
+
+func (n *Node) conditions() *conditions {
+	if n.extras == nil {
+		return nil
+	}
+	return n.extras.conditions
+}
+
+// ports are those of the plan, except that a threaded action has its own.
+func (n *Node) ports() []binding {
+	if n.Threaded() {
+		return n.extras.worker.ports
+	}
+	return n.plan.ports
 }
 
 // Name returns the name attribute, or else the node's ID or that of the tree that it calls.
@@ -88,10 +115,10 @@ func (n *Node) Wake() {
 
 // Fail records why the node fails, and returns [Failure] for the node to return.
 func (n *Node) Fail(reason error) Status {
-	if n.worker != nil {
-		n.worker.reason = reason
+	if n.Threaded() {
+		n.extras.worker.reason = reason
 	} else {
-		n.reason, n.hasReason = reason, reason != nil
+		n.extend().reason, n.hasReason = reason, reason != nil
 	}
 	return Failure
 }
@@ -108,5 +135,5 @@ func (n *Node) Reason() error {
 	if !n.hasReason {
 		return nil
 	}
-	return n.reason
+	return n.extras.reason
 }

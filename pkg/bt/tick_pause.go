@@ -25,11 +25,11 @@ func (t *Tree) Pause() error {
 }
 
 func (n *Node) pause() error {
-	if p, ok := n.behavior.value().(Pauser); ok {
+	if p, ok := n.behavior.(Pauser); ok {
 		p.OnPause()
 		return nil
 	}
-	if n.behavior.stateful == nil || n.status != Running {
+	if n.style != asStateful || n.status != Running {
 		return nil
 	}
 	defer func() { n.interrupted = true }()

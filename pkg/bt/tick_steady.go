@@ -40,7 +40,7 @@ func (t *Tree) TrackSteadiness() {
 	t.steadiness = &steadiness{}
 	for _, n := range t.nodes {
 		n.unwrap(func(t Ticker) bool { _, timed := t.(*timedTicker); return timed })
-		hook, _ := n.behavior.value().(Steady)
+		hook, _ := n.behavior.(Steady)
 		n.ticker = &steadyTicker{node: n, inner: n.ticker, hook: hook}
 	}
 }
@@ -77,7 +77,7 @@ func (w *steadyTicker) Tick() (Status, error) {
 	s.visits = append(s.visits, visit{n.uid, status})
 	switch {
 	case s.lasts <= 0:
-	case status == Running && before != Running, n.conditions.mayWrite(status):
+	case status == Running && before != Running, n.conditions().mayWrite(status):
 		s.lasts = 0
 	case n.keepsResult && before.Completed() && status == before:
 	case w.hook == nil:

@@ -24,8 +24,8 @@ func RegisterThreaded[T Threaded](r *Registry, id, help string, construct func(n
 		return construct(n)
 	}
 	wrap := func(n *Node, action T) Behavior {
-		n.worker.action = action
-		return Async(n.worker)
+		n.extras.worker.action = action
+		return Async(n.extras.worker)
 	}
 	return register(r, Manifest{ID: id, Kind: KindAction, Help: help}, isolated, wrap, options)
 }
@@ -35,6 +35,7 @@ func RegisterThreaded[T Threaded](r *Registry, id, help string, construct func(n
 type worker struct {
 	node   *Node
 	action Threaded
+	ports  []binding
 
 	cancel     context.CancelFunc
 	done       chan struct{} // of the latest run, or nil
@@ -47,15 +48,15 @@ type worker struct {
 }
 
 // Threaded reports whether n works on a goroutine of its own, which no injected clock governs.
-func (n *Node) Threaded() bool { return n.worker != nil }
+func (n *Node) Threaded() bool { return n.extras != nil && n.extras.worker != nil }
 
 // isolate gives n a worker, and private entries for its ports.
 func (n *Node) isolate() {
-	n.worker = &worker{node: n}
-	n.ports = slices.Clone(n.ports)
-	for i := range n.ports {
-		b := &n.ports[i]
-		b.read = &slot{entry: &entry{}}
+	w := &worker{node: n, ports: slices.Clone(n.plan.ports)}
+	n.extend().worker = w
+	for i := range w.ports {
+		b := &w.ports[i]
+		b.read = newSlot()
 		if b.write != nil {
 			b.write = b.read
 		}
@@ -109,7 +110,7 @@ func (w *worker) start() {
 
 func (w *worker) copyInputs() {
 	for i, shared := range w.node.plan.ports {
-		private := w.node.ports[i].read
+		private := w.ports[i].read
 		if shared.info.Direction != Output {
 			shared.read.noteRead()
 		}
@@ -128,13 +129,13 @@ func (w *worker) finish() (Status, error) {
 		return Idle, errors.New("a threaded action returned RUNNING: it must block until it has a result")
 	}
 	for i, shared := range n.plan.ports {
-		if private := n.ports[i].write; private != nil && private.writes > 0 {
+		if private := w.ports[i].write; private != nil && private.writes > 0 {
 			if err := shared.write.write(&private.datum, byWrite, n.tree.dialect); err != nil {
 				return Idle, err
 			}
 		}
 	}
-	n.reason, n.hasReason = w.reason, w.reason != nil
+	n.extras.reason, n.hasReason = w.reason, w.reason != nil
 	return w.status, nil
 }
 

@@ -26,13 +26,17 @@ type timedTicker struct {
 	amidBuiltins bool
 }
 
-// timeWith also times the children of a node that is not built in, so that the clock is read whenever its code is left.
 func (n *Node) timeWith(clock Clock) {
-	amidBuiltins := n.parent != nil && n.parent.plan.Manifest.Builtin
-	if !amidBuiltins || !n.plan.Manifest.Builtin {
-		n.ticker = &timedTicker{node: n, inner: n.ticker, clock: clock, amidBuiltins: amidBuiltins}
+	if n.Timed() {
+		n.ticker = &timedTicker{node: n, inner: n.ticker, clock: clock, amidBuiltins: n.hasBuiltinParent()}
 	}
 }
+
+// Timed reports whether [Tree.Slowest] and [Tree.ShowTicking] can name the node. Those are the root, each node that is
+// not built in, and the children of such a node, so that the clock is read whenever its code is left.
+func (n *Node) Timed() bool { return !n.plan.Manifest.Builtin || !n.hasBuiltinParent() }
+
+func (n *Node) hasBuiltinParent() bool { return n.parent != nil && n.parent.plan.Manifest.Builtin }
 
 func (m *timedTicker) Tick() (Status, error) {
 	t := m.node.tree

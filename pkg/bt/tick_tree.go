@@ -156,7 +156,7 @@ func (n *Node) below() []*Node { return n.tree.nodes[n.uid:][:n.plan.size-1] }
 
 func (n *Node) forget() {
 	n.hasReason = false
-	if r, ok := n.behavior.value().(Resetter); ok {
+	if r, ok := n.behavior.(Resetter); ok {
 		r.Reset()
 	}
 }
@@ -182,7 +182,7 @@ func (t *Tree) closeNodes() {
 	t.closed = true
 	for _, n := range slices.Backward(t.nodes) {
 		// One node's panic must not keep the others from releasing what they hold.
-		_ = n.guard(func() error { return closeNode(n.behavior.value()) })
+		_ = n.guard(func() error { return closeNode(n.behavior) })
 	}
 }
 

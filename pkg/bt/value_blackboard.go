@@ -74,7 +74,8 @@ func (b *Blackboard) inParent(key string, d *dialect) *slot {
 }
 
 func (b *Blackboard) newEntry(key string) *slot {
-	s := &slot{entry: &entry{name: key, owner: b}, own: true}
+	s := newSlot()
+	s.name, s.owner, s.own = key, b, true
 	b.slots[key] = s
 	return s
 }
@@ -160,7 +161,7 @@ func (b *Blackboard) View(key string) (EntryView, bool) {
 // snapshot is the state of a blackboard's own entries at one moment.
 type snapshot struct {
 	blackboard *Blackboard
-	saved      map[string]savedEntry
+	saved      map[string]*savedEntry
 }
 
 type savedEntry struct {
@@ -169,10 +170,10 @@ type savedEntry struct {
 }
 
 func (b *Blackboard) snapshot() snapshot {
-	s := snapshot{blackboard: b, saved: map[string]savedEntry{}}
+	s := snapshot{blackboard: b, saved: map[string]*savedEntry{}}
 	for key, slot := range b.slots {
 		if slot.owner == b && slot.exists() {
-			s.saved[key] = savedEntry{live: slot.entry, state: slot.save()}
+			s.saved[key] = &savedEntry{live: slot.entry, state: slot.save()}
 		}
 	}
 	return s

@@ -14,8 +14,8 @@ func PortOfType(name, help string, direction Direction, t reflect.Type) PortInfo
 // ConvertedInputOf is InputOf[any], except that the port yields values of the type that it was declared with.
 func ConvertedInputOf(n *Node, name string) (In[any], error) {
 	port, err := InputOf[any](n, name)
-	if i := slices.IndexFunc(n.ports, func(b binding) bool { return b.info.codeName() == name }); i >= 0 {
-		port.in.typ = n.ports[i].typ
+	if i := slices.IndexFunc(n.plan.ports, func(b binding) bool { return b.info.codeName() == name }); i >= 0 {
+		port.in.typ = n.plan.ports[i].typ
 	}
 	return port, err
 }

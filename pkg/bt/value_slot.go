@@ -16,6 +16,16 @@ type slot struct {
 	own bool
 }
 
+// newSlot returns a slot with an empty entry of its own, next to it in memory.
+func newSlot() *slot {
+	both := new(struct {
+		slot  slot
+		entry entry
+	})
+	both.slot.entry = &both.entry
+	return &both.slot
+}
+
 // create makes the key exist, with type t unless it has one already.
 func (s *slot) create(t *valueType, by origin, d *dialect) error {
 	if !s.exists() {

@@ -41,7 +41,7 @@ func (n *Node) Ports() []PortState {
 
 // Witnessed returns what a [Witness] saw in its latest tick. For any other node it is empty.
 func (n *Node) Witnessed() string {
-	if w, ok := n.behavior.value().(Witness); ok {
+	if w, ok := n.behavior.(Witness); ok {
 		return w.Witnessed()
 	}
 	return ""
