@@ -17,7 +17,9 @@ func mapping(success, failure, skipped Status) func(*Node) *mapper {
 func (m *mapper) Tick() (Status, error) {
 	m.node.SetStatus(Running)
 	status, err := m.node.only.Tick()
-	m.node.settle(status)
+	if status.Completed() { // as tickOnly does, but in a deep tree each call frame counts
+		m.node.only.SetStatus(Idle)
+	}
 	return m.results[status], err
 }
 
@@ -26,15 +28,10 @@ func (*mapper) Halt() {}
 // tickOnly ticks the child of a decorator, and resets it if it completes.
 func (n *Node) tickOnly() (Status, error) {
 	status, err := n.only.Tick()
-	n.settle(status)
-	return status, err
-}
-
-// settle is the second half of tickOnly, for the commonest decorators: in a deep tree each call frame counts.
-func (n *Node) settle(childStatus Status) {
-	if childStatus.Completed() {
-		n.only.change(Idle)
+	if status.Completed() {
+		n.only.SetStatus(Idle)
 	}
+	return status, err
 }
 
 // subtree is SubTree and SubTreePlus, whose work was done at load. It passes on its child's result.
@@ -42,7 +39,7 @@ type subtree struct{ node *Node }
 
 func (s *subtree) Tick() (Status, error) {
 	if s.node.status == Idle {
-		s.node.change(Running)
+		s.node.SetStatus(Running)
 	}
 	return s.node.tickOnly()
 }

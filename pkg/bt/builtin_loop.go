@@ -55,7 +55,7 @@ func (l *loop[T]) Tick() (Status, error) {
 		l.items = l.items[1:]
 	}
 	if n.status == Idle {
-		n.change(Running)
+		n.SetStatus(Running)
 	}
 	status, err := n.tickOnly()
 	if l.busy = status == Running; err != nil || status == Failure {

@@ -89,9 +89,13 @@ func (c *checker) expandCall(p *PlanNode, call *callSpec) {
 
 func (c *checker) passLiteral(l *callLiteral, blackboard *Blackboard) {
 	if !l.leaks {
-		c.typedAt[blackboard.newEntry(l.name).entry] = &l.pos
+		blackboard.newEntry(l.name)
 	}
-	if err := blackboard.resolve(l.name, c.dialect).write(&l.value, byWrite, c.dialect); err != nil {
+	s := blackboard.resolve(l.name, c.dialect)
+	if !s.exists() {
+		c.typedAt[s.entry] = &l.pos
+	}
+	if err := s.write(&l.value, byWrite, c.dialect); err != nil {
 		c.report.errorf(l.pos, "%v", err)
 	}
 }

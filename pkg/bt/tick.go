@@ -20,14 +20,14 @@ func (n *Node) Tick() (Status, error) {
 	if err != nil || t.fault != nil || !n.results.has(status) {
 		return Idle, n.faulted(status, err)
 	}
-	if status != n.status && status != Skipped {
-		n.change(status)
+	if status != Skipped {
+		n.SetStatus(status)
 	}
 	if status == Failure && n.parent != nil {
 		n.parent.failedChild = n.uid
 	}
 	if child := n.only; child != nil && child.status.Completed() {
-		child.change(Idle)
+		child.SetStatus(Idle)
 	}
 	n.ticking = false
 	return status, nil
@@ -51,31 +51,37 @@ func (n *Node) faulted(status Status, err error) error {
 // SetStatus changes the node's status before its tick returns. A control node sets [Running] before it ticks
 // children, so that observers see the changes in order.
 func (n *Node) SetStatus(status Status) {
-	if n.status != status {
-		n.change(status)
+	if n.tree.observed {
+		n.notify(status)
+	} else {
+		n.status = status
 	}
 }
 
-func (n *Node) change(to Status) {
-	from := n.status
-	n.status = to
-	if len(n.tree.observers) != 0 {
-		n.tree.notify(n, from, to)
+// notify is apart from SetStatus, as reset is from Reset, so that the compiler inlines the common case.
+func (n *Node) notify(to Status) {
+	if from := n.status; from != to {
+		n.status = to
+		for _, o := range n.tree.observers {
+			o.changed(n, from, to)
+		}
 	}
 }
 
 // Reset makes a child idle, and halts it first if it is running.
 // If that goes wrong, the fault ends the tick as soon as the caller returns or ticks a child.
 func (n *Node) Reset() {
-	if n.status != Idle {
+	if n.status == Running || n.tree.observed {
 		n.reset()
+	} else {
+		n.status = Idle
 	}
 }
 
 func (n *Node) reset() {
 	switch t := n.tree; {
 	case n.status != Running:
-		n.change(Idle)
+		n.SetStatus(Idle)
 	case t.fault == nil || t.halting:
 		n.halt()
 	}

@@ -26,6 +26,7 @@ func (systemClock) Now() time.Time { return time.Now() }
 type Tree struct {
 	fault       *Fault // on its way up, until Tick or Halt returns it
 	observers   []*observer
+	observed    bool // there are some
 	halting     bool
 	closed      bool
 	failed      bool // the last tick
@@ -215,16 +216,11 @@ func (t *Tree) Format() Format { return t.dialect.format }
 // It must be quick and must not tick or halt anything.
 func (t *Tree) Observe(changed func(n *Node, from, to Status)) (stop func()) {
 	o := &observer{changed}
-	t.observers = append(t.observers, o)
+	t.observers, t.observed = append(t.observers, o), true
 	return func() {
 		// A new slice, since a notification may be walking the old one.
 		t.observers = slices.DeleteFunc(slices.Clone(t.observers), func(other *observer) bool { return other == o })
-	}
-}
-
-func (t *Tree) notify(n *Node, from, to Status) {
-	for _, o := range t.observers {
-		o.changed(n, from, to)
+		t.observed = len(t.observers) > 0
 	}
 }
 

@@ -24,14 +24,19 @@ func (in *input[T]) noteRead() {
 // Get returns the literal or the value of the key. Errors name the port and the key,
 // and match [ErrUnset] if the port is absent or its key has no value yet.
 func (p In[T]) Get() (T, error) {
-	if p.in == nil {
+	in := p.in
+	if in == nil {
 		var zero T
 		return zero, ErrUnset
 	}
-	if p.in.slot.stamp != 0 { // most keys have none, and this spares them a call
-		p.in.noteRead()
+	e := in.slot.entry
+	if e.stamp != 0 { // most keys have none, and this spares them a call
+		in.noteRead()
 	}
-	return p.in.get()
+	if e.version != in.seen {
+		in.refresh()
+	}
+	return in.value, in.err
 }
 
 // GetOr is [In.Get], except that it returns fallback if the port is not connected or its key has no value yet.
