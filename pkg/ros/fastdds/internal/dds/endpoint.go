@@ -35,7 +35,7 @@ type EndpointConfig struct {
 	AckDelay time.Duration
 	// Batch, unless 0, sends a reader's samples to its own inbox, with a BatchFull event once there are that many.
 	Batch int
-	// Stream lets a reader's samples wait in the kernel until Participant.ReadStreams, or for up to 100 ms.
+	// Stream lets a reader's samples wait in the kernel until Participant.ReadStreams, or for a quarter of a second.
 	Stream bool
 }
 

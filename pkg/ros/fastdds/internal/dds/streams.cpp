@@ -16,7 +16,7 @@ namespace {
 constexpr uint32_t first_spare_port = 3, last_spare_port = 9;
 
 // The slow thread acknowledges the streams and keeps the kernel's queue short, whatever Go is doing.
-constexpr std::chrono::microseconds longest_pause = std::chrono::milliseconds(100), shortest_pause(500);
+constexpr std::chrono::microseconds longest_pause = std::chrono::milliseconds(250), shortest_pause(500);
 
 // Under a flood, a read gives way after this many datagrams.
 constexpr int datagrams_per_read = 4096;
