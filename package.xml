@@ -14,6 +14,7 @@
   <depend>rcl</depend>
   <depend>rcl_action</depend>
   <depend>rmw_implementation</depend>
+  <depend>rosidl_typesupport_fastrtps_cpp</depend>
 
   <!-- For the host of C++ plugins. This brings the distribution's BehaviorTree.CPP, and all else that it uses. -->
   <depend>nav2_behavior_tree</depend>

@@ -27,13 +27,20 @@ static bridge_result result_of(rcl_ret_t code) {
   return result;
 }
 
-static rcl_ret_t decode(const bridge_type *type, uint8_t *data, size_t size, void *message) {
-  rcl_serialized_message_t view = {data, size, size, rcl_get_default_allocator()};
-  return rmw_deserialize(&view, type->support, message);
+static rcl_serialized_message_t view_of(uint8_t *data, size_t size) {
+  return (rcl_serialized_message_t){data, size, size, rcl_get_default_allocator()};
+}
+
+bridge_result bridge_check(const bridge_type *type, uint8_t *data, size_t size) {
+  rcl_serialized_message_t view = view_of(data, size);
+  void *message = bridge_create(type);
+  rcl_ret_t code = rmw_deserialize(&view, type->support, message);
+  bridge_destroy(type, message);
+  return result_of(code);
 }
 
 bridge_result bridge_publish(const rcl_publisher_t *publisher, uint8_t *data, size_t size) {
-  rcl_serialized_message_t view = {data, size, size, rcl_get_default_allocator()};
+  rcl_serialized_message_t view = view_of(data, size);
   return result_of(rcl_publish_serialized_message(publisher, &view, NULL));
 }
 
@@ -55,6 +62,7 @@ bridge_result bridge_take_message(const rcl_subscription_t *subscription, const 
 
 bridge_result bridge_take_request(const rcl_service_t *service, const bridge_type *type, rmw_request_id_t *id,
                                   rcl_serialized_message_t *out) {
+  if (type->verbatim) return result_of(rcl_take_request(service, id, out));
   void *message = bridge_create(type);
   rcl_ret_t code = rcl_take_request(service, id, message);
   if (code == RCL_RET_OK) code = rmw_serialize(message, type->support, out);
@@ -64,6 +72,7 @@ bridge_result bridge_take_request(const rcl_service_t *service, const bridge_typ
 
 bridge_result bridge_take_response(const rcl_client_t *client, const bridge_type *type, rmw_request_id_t *id,
                                    rcl_serialized_message_t *out) {
+  if (type->verbatim) return result_of(rcl_take_response(client, id, out));
   void *message = bridge_create(type);
   rcl_ret_t code = rcl_take_response(client, id, message);
   if (code == RCL_RET_OK) code = rmw_serialize(message, type->support, out);
@@ -73,8 +82,10 @@ bridge_result bridge_take_response(const rcl_client_t *client, const bridge_type
 
 bridge_result bridge_send_request(const rcl_client_t *client, const bridge_type *type, uint8_t *data, size_t size,
                                   int64_t *sequence) {
+  rcl_serialized_message_t view = view_of(data, size);
+  if (type->verbatim) return result_of(rcl_send_request(client, &view, sequence));
   void *message = bridge_create(type);
-  rcl_ret_t code = decode(type, data, size, message);
+  rcl_ret_t code = rmw_deserialize(&view, type->support, message);
   if (code == RCL_RET_OK) code = rcl_send_request(client, message, sequence);
   bridge_destroy(type, message);
   return result_of(code);
@@ -82,8 +93,10 @@ bridge_result bridge_send_request(const rcl_client_t *client, const bridge_type 
 
 bridge_result bridge_send_response(const rcl_service_t *service, const bridge_type *type, uint8_t *data, size_t size,
                                    rmw_request_id_t *id) {
+  rcl_serialized_message_t view = view_of(data, size);
+  if (type->verbatim) return result_of(rcl_send_response(service, id, &view));
   void *message = bridge_create(type);
-  rcl_ret_t code = decode(type, data, size, message);
+  rcl_ret_t code = rmw_deserialize(&view, type->support, message);
   if (code == RCL_RET_OK) code = rcl_send_response(service, id, message);
   bridge_destroy(type, message);
   return result_of(code);

@@ -17,6 +17,7 @@ void bridge_count(const void *counter, size_t arrived);
 
 // A type is a message's C type support, with the constructor and destructor of its struct.
 typedef struct {
+  bool verbatim;  // it is part of a service made by bridge_verbatim, and needs no struct
   const rosidl_message_type_support_t *support;
   void *create;
   void *destroy;
@@ -32,6 +33,8 @@ typedef struct {
   char text[256];
 } bridge_result;
 
+// Reads a payload as the installed type, and drops the result.
+bridge_result bridge_check(const bridge_type *, uint8_t *data, size_t size);
 bridge_result bridge_publish(const rcl_publisher_t *, uint8_t *data, size_t size);
 bridge_result bridge_take_message(const rcl_subscription_t *, const bridge_type *, rcl_serialized_message_t *out);
 bridge_result bridge_take_request(const rcl_service_t *, const bridge_type *, rmw_request_id_t *, rcl_serialized_message_t *out);

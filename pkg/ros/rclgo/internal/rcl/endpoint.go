@@ -105,24 +105,32 @@ type Client struct {
 	handle *C.rcl_client_t
 	node   *C.rcl_node_t
 	types  *ServiceType
+	fits   bool // a request has proved to be of the installed type
 }
 
 // WrapClient makes counter count the replies that c sees, which may include those to other clients.
 func WrapClient(c *rclgo.Client, types *ServiceType, counter Counter) (Client, error) {
 	handle := handleOf[C.rcl_client_t](c, "rclClient")
 	code := C.rcl_client_set_on_new_response_callback(handle, C.rcl_event_callback_t(C.bridge_count), unsafe.Pointer(counter.c))
-	return Client{handle, nodeHandle(c.Node()), types}, countingError(code)
+	return Client{handle: handle, node: nodeHandle(c.Node()), types: types}, countingError(code)
 }
 
 // Send sends a request, and returns its sequence number.
-func (c Client) Send(request []byte) (int64, error) {
+func (c *Client) Send(request []byte) (int64, error) {
+	// Nothing else would notice that our definition of the type is not the installed one.
+	if c.types.request.c.verbatim && !c.fits {
+		if err := errorOf(C.bridge_check(&c.types.request.c, dataOf(request), C.size_t(len(request)))); err != nil {
+			return 0, err
+		}
+		c.fits = true
+	}
 	var sequence C.int64_t
 	err := errorOf(C.bridge_send_request(c.handle, &c.types.request.c, dataOf(request), C.size_t(len(request)), &sequence))
 	return int64(sequence), err
 }
 
 // Take takes one reply. It returns ErrEmpty if there is none, or if the next was another client's.
-func (c Client) Take(id *RequestID, into *Buffer) error {
+func (c *Client) Take(id *RequestID, into *Buffer) error {
 	return errorOf(C.bridge_take_response(c.handle, &c.types.response.c, &id.c, into.prepare()))
 }
 

@@ -18,13 +18,13 @@ import (
 func nodeHandle(node *rclgo.Node) *C.rcl_node_t { return handleOf[C.rcl_node_t](node, "rcl_node_t") }
 
 // Available reports whether the RMW knows of a server.
-func (c Client) Available() bool { return bool(C.bridge_server_available(c.node, c.handle)) }
+func (c *Client) Available() bool { return bool(C.bridge_server_available(c.node, c.handle)) }
 
 // Servers returns the sorted identities of the service's servers, by which a replacement is told from the server before it.
 //
 // On DDS a server is the writer of a topic of replies. Under any other RMW, rcl names servers from Lyrical on. Before
 // that, an action's server is known as the publisher of its status, and that of a plain service is not known.
-func (c Client) Servers(service string) []string {
+func (c *Client) Servers(service string) []string {
 	if ids := c.writersOf("rr"+service+"Reply", true); len(ids) > 0 {
 		return ids
 	}
@@ -35,13 +35,13 @@ func (c Client) Servers(service string) []string {
 	return ids
 }
 
-func (c Client) serversOf(service string) []string {
+func (c *Client) serversOf(service string) []string {
 	name := C.CString(service)
 	defer C.free(unsafe.Pointer(name))
 	return takeIdentities(C.bridge_servers_of(c.node, name))
 }
 
-func (c Client) writersOf(topic string, ddsName bool) []string {
+func (c *Client) writersOf(topic string, ddsName bool) []string {
 	name := C.CString(topic)
 	defer C.free(unsafe.Pointer(name))
 	return takeIdentities(C.bridge_writers_of(c.node, name, C.bool(ddsName)))

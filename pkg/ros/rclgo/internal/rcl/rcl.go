@@ -6,6 +6,7 @@ package rcl
 #cgo CFLAGS: -I/opt/ros/humble/include/rcl -I/opt/ros/humble/include/rmw -I/opt/ros/humble/include/rcutils
 #cgo CFLAGS: -I/opt/ros/humble/include/rosidl_runtime_c -I/opt/ros/humble/include/rosidl_typesupport_interface
 #cgo CFLAGS: -I/opt/ros/humble/include/rcl_yaml_param_parser
+#cgo CXXFLAGS: -std=c++17 -I/opt/ros/humble/include/rosidl_runtime_c -I/opt/ros/humble/include/rosidl_typesupport_interface
 #cgo LDFLAGS: -L/opt/ros/humble/lib -lrcl -lrmw -lrmw_implementation -lrcutils -ldl
 #include "bridge.h"
 */

@@ -4,12 +4,14 @@ package rcl
 #include <dlfcn.h>
 #include <stdlib.h>
 #include "bridge.h"
+#include "verbatim.h"
 */
 import "C"
 
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/tiiuae/rclgo/pkg/rclgo/types"
@@ -62,7 +64,25 @@ func LoadService(name string) (*ServiceType, error) {
 	if s.response, err = LoadMessage(name + "_Response"); err != nil {
 		return nil, err
 	}
+	if support := verbatim(s.support); support != nil {
+		s.support, s.request.c.verbatim, s.response.c.verbatim = support, true, true
+	}
 	return s, nil
+}
+
+// verbatims holds the one result of bridge_verbatim for each type. The RMW may point into it for as long as the process lives.
+var verbatims sync.Map
+
+// verbatim returns a type support that passes a service's payloads through unconverted, or nil if the RMW has no way to.
+func verbatim(support unsafe.Pointer) unsafe.Pointer {
+	if Implementation() != "rmw_fastrtps_cpp" {
+		return nil
+	}
+	made, found := verbatims.Load(support)
+	if !found {
+		made, _ = verbatims.LoadOrStore(support, unsafe.Pointer(C.bridge_verbatim((*C.rosidl_service_type_support_t)(support))))
+	}
+	return made.(unsafe.Pointer)
 }
 
 // Request implements types.ServiceTypeSupport.
