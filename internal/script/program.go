@@ -14,6 +14,8 @@ const (
 	MaxText    = 1 << 20  // bytes in a text that a script builds
 )
 
+const usualVariables = 4 // in one script
+
 // Options adjust the language. The zero value is BehaviorTree.CPP's, with no enums.
 type Options struct {
 	// Enums must not change while the program is in use.
@@ -68,7 +70,7 @@ func Compile(source string, o Options) (*Program, error) {
 	p := parser{
 		lexer:   lexer{source: source, dotted: o.DottedNames},
 		enums:   o.Enums,
-		program: &Program{source: source},
+		program: &Program{source: source, variables: make([]Variable, 0, usualVariables)},
 		indexes: map[string]int{},
 	}
 	if p.statements(); p.err != nil {

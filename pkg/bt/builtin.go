@@ -109,9 +109,11 @@ func addFormat4Others(b builtins) {
 	add(b, KindAction, "WasEntryUpdated", "Succeeds if a key has been written since its last tick.",
 		func(n *Node) *wasEntryUpdated { return &wasEntryUpdated{newEntryWatch(n)} }, watch...)
 
-	add(b, KindAction, "Script", "Runs a script.", func(n *Node) *scriptAction { return &scriptAction{code: newCode(n)} }, inspecting(checkCode))
+	add(b, KindAction, "Script", "Runs a script.", func(n *Node) *scriptAction { return &scriptAction{newCode(n)} },
+		withPorts(InputPort[string]("code", "script to run")), inspecting(checkCode))
 	add(b, KindCondition, "ScriptCondition", "Succeeds if a script is true.",
-		func(n *Node) *scriptCondition { return &scriptCondition{code: newCode(n)} }, inspecting(checkCode))
+		func(n *Node) *scriptCondition { return &scriptCondition{newCode(n)} },
+		withPorts(InputPort[any]("code", "script that yields true or false")), inspecting(checkCode))
 	add(b, KindAction, "Sleep", "Waits, and then succeeds.", func(n *Node) *sleep { return &sleep{node: n} }, needsPorts("msec"))
 	add(b, KindAction, "UnsetBlackboard", "Removes a key.", func(n *Node) *unsetBlackboard { return &unsetBlackboard{node: n} }, needsPorts("key"))
 

@@ -61,10 +61,7 @@ func (c *code) test() (bool, error) {
 }
 
 // scriptAction is Script: it runs its code and succeeds.
-type scriptAction struct {
-	Code In[string] `port:"code" help:"script to run"`
-	code
-}
+type scriptAction struct{ code }
 
 func (s *scriptAction) Tick() (Status, error) {
 	if err := s.refresh(); err != nil || s.script == nil {
@@ -74,10 +71,7 @@ func (s *scriptAction) Tick() (Status, error) {
 }
 
 // scriptCondition is ScriptCondition: it succeeds if its code is true.
-type scriptCondition struct {
-	Code In[any] `port:"code" help:"script that yields true or false"`
-	code
-}
+type scriptCondition struct{ code }
 
 func (s *scriptCondition) Tick() (Status, error) {
 	if err := s.refresh(); err != nil {

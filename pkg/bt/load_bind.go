@@ -197,5 +197,5 @@ func sourceOf[T any](n *Node, b *binding, s *slot) source {
 	if goType := reflect.TypeFor[T](); goType != t.goType {
 		t = n.tree.registry.resolve(newValueType(goType))
 	}
-	return source{slot: s, typ: t, dialect: n.tree.dialect, port: b.info.Name, key: b.key}
+	return source{slot: s, typ: t, dialect: n.tree.dialect, label: &b.label}
 }

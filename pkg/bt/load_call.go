@@ -56,7 +56,7 @@ func (c *checker) readCallee(s *nodeSpec, expandedDepth int) {
 		cycle := c.calls[slices.Index(c.calls, id):]
 		c.problemf(s.element.Pos, "the tree %q calls itself: %.400s -> %s", id, strings.Join(cycle, " -> "), id)
 	case expandedDepth > MaxExpandedDepth:
-		s.size.depth = expandedDepth
+		s.size.depth = int32(expandedDepth)
 	default:
 		if c.readTree(tree, expandedDepth); tree.root != nil {
 			s.call.root = tree.root

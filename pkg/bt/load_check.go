@@ -27,7 +27,7 @@ type checker struct {
 	models      map[string][]btxml.PortModel
 	trees       map[string]*treeSpec
 	calls       []string // the trees that are being read, outermost first
-	connections int      // in the elements read so far
+	connections int32    // in the elements read so far
 	// severity is that of a problem that BehaviorTree.CPP finds only in a tree that it instantiates.
 	severity diag.Severity
 
@@ -36,9 +36,8 @@ type checker struct {
 	literals  map[literalKey]literal
 	portTypes map[*PortInfo]*valueType
 
-	specStore      slab.Slab[nodeSpec]
-	childSpecStore slab.Slab[*nodeSpec]
-	portStore      slab.Slab[portSpec]
+	specStore slab.Slab[nodeSpec]
+	portStore slab.Slab[portSpec]
 
 	expansion
 }
@@ -176,7 +175,8 @@ func (c *checker) readTree(tree *treeSpec, depth int) {
 		c.report.errorf(tree.element.Pos, "the tree %q needs exactly 1 child, and has %d", tree.id, len(children))
 	}
 	for _, child := range slices.Backward(children) {
-		tree.root = c.readNode(child, 1, depth+1)
+		tree.root = c.specStore.New()
+		c.readNode(tree.root, child, 1, depth+1)
 	}
 	c.calls = c.calls[:len(c.calls)-1]
 	tree.reading = false

@@ -46,7 +46,7 @@ func (c *checker) expand(s *nodeSpec, parent, caller *PlanNode, blackboard *Blac
 	c.nodeStore = c.nodeStore[:len(c.nodeStore)+1]
 	p := &c.nodeStore[len(c.nodeStore)-1]
 	p.Manifest, p.Known, p.Element, p.Name, p.UID, p.Parent = &s.Manifest, s.known, s.element, s.name, len(c.nodeStore), parent
-	p.spec, p.caller, p.blackboard, p.size = s, caller, blackboard, s.size.nodes
+	p.spec, p.caller, p.blackboard, p.size = s, caller, blackboard, int(s.size.nodes)
 	p.ports = c.bindingStore.Make(len(s.ports))
 	for i := range s.ports {
 		p.ports[i] = c.bindPort(&s.ports[i], blackboard)
@@ -60,8 +60,8 @@ func (c *checker) expand(s *nodeSpec, parent, caller *PlanNode, blackboard *Blac
 		return p
 	}
 	p.Children = c.childStore.Make(len(s.children))
-	for i, child := range s.children {
-		p.Children[i] = c.expand(child, p, caller, blackboard)
+	for i := range s.children {
+		p.Children[i] = c.expand(&s.children[i], p, caller, blackboard)
 	}
 	return p
 }

@@ -15,9 +15,9 @@ const bytesPerConnection = 256
 // treeSize measures a node and all below it, without expanding anything.
 // Its sums stop just past their limits, since nested calls can multiply beyond any integer.
 type treeSize struct {
-	nodes, depth int
-	keys         int // that the elements mention
-	connections  int // the keys, once more for each blackboard that passes them on
+	nodes, depth int32
+	keys         int32 // that the elements mention
+	connections  int32 // the keys, once more for each blackboard that passes them on
 }
 
 // measure sets the size of a node on its own.
@@ -32,8 +32,9 @@ func (c *checker) measure(s *nodeSpec) {
 	if s.call != nil {
 		keys += len(s.element.Attrs) + len(c.models[s.call.id])
 	}
-	s.size = treeSize{nodes: 1, depth: 1, keys: keys, connections: keys}
-	c.connections += keys
+	own := int32(min(keys, MaxConnections+1))
+	s.size = treeSize{nodes: 1, depth: 1, keys: own, connections: own}
+	c.connections += own
 }
 
 func (s *treeSize) include(child treeSize) {

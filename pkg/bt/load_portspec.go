@@ -13,11 +13,11 @@ import (
 
 // portSpec is a port of an element: absent, a literal or a key.
 type portSpec struct {
+	label
 	info    *PortInfo
 	typ     *valueType
 	text    string
 	pos     *diag.Pos
-	key     string
 	literal *slot // what reading yields, if not a key
 
 	connected bool
@@ -47,7 +47,7 @@ func (s *nodeSpec) port(name string) *portSpec {
 
 func (s *nodeSpec) portWrittenAs(attribute string) *portSpec {
 	for i := range s.ports {
-		if s.ports[i].info.Name == attribute {
+		if s.ports[i].port == attribute {
 			return &s.ports[i]
 		}
 	}
@@ -62,7 +62,7 @@ func (c *checker) readPorts(s *nodeSpec) {
 	for i := range s.Ports {
 		p, info := &s.ports[i], &s.Ports[i]
 		p.info, p.typ, p.pos = info, c.typeOf(info), &s.element.Pos
-		p.text, p.connected = info.Default, info.HasDefault
+		p.port, p.text, p.connected = info.Name, info.Default, info.HasDefault
 	}
 	for i := range s.element.Attrs {
 		attr := &s.element.Attrs[i]

@@ -21,7 +21,7 @@ type nodeSpec struct {
 	name     string
 	ports    []portSpec
 	scripts  []scriptSpec
-	children []*nodeSpec
+	children []nodeSpec
 	call     *callSpec // if it is a subtree
 	size     treeSize
 }
@@ -31,9 +31,8 @@ type scriptSpec struct {
 	program *script.Program
 }
 
-// readNode reads an element that is depth levels into its tree, and expandedDepth levels into the main one.
-func (c *checker) readNode(e *btxml.Element, depth, expandedDepth int) *nodeSpec {
-	s := c.specStore.New()
+// readNode reads into s an element that is depth levels into its tree, and expandedDepth levels into the main one.
+func (c *checker) readNode(s *nodeSpec, e *btxml.Element, depth, expandedDepth int) {
 	s.element, s.dialect = e, c.dialect
 	id := c.identify(s)
 	c.readName(s, id)
@@ -42,7 +41,7 @@ func (c *checker) readNode(e *btxml.Element, depth, expandedDepth int) *nodeSpec
 	}
 	if c.connections > MaxConnections {
 		s.size.connections = c.connections // the load has failed, so spend no more on it
-		return s
+		return
 	}
 	if s.Kind == KindSubTree {
 		c.readArguments(s, id)
@@ -59,13 +58,12 @@ func (c *checker) readNode(e *btxml.Element, depth, expandedDepth int) *nodeSpec
 	case depth >= MaxDepth && c.dialect.strictShape:
 		c.report.errorf(e.Pos, "nodes are nested more than %d deep", MaxDepth)
 	default:
-		s.children = c.childSpecStore.Make(len(e.Children))
+		s.children = c.specStore.Make(len(e.Children))
 		for i, child := range e.Children {
-			s.children[i] = c.readNode(child, depth+1, expandedDepth+1)
+			c.readNode(&s.children[i], child, depth+1, expandedDepth+1)
 			s.size.include(s.children[i].size)
 		}
 	}
-	return s
 }
 
 // identify finds the type of an element, and returns the ID of that type or of the tree that it calls.

@@ -16,8 +16,12 @@ type source struct {
 	slot    *slot
 	typ     *valueType
 	dialect *dialect
-	port    string // empty for a Key
-	key     string // empty for a literal
+	*label
+}
+
+type label struct {
+	port string // empty for a Key
+	key  string // empty for a literal
 }
 
 func (s *source) String() string {

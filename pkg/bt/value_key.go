@@ -12,7 +12,7 @@ type key[T any] struct {
 
 // KeyOf looks up a key, which need not exist yet.
 func KeyOf[T any](b *Blackboard, name string) Key[T] {
-	s := source{slot: b.resolve(name, b.dialect), typ: typeOf[T](), dialect: b.dialect, key: name}
+	s := source{slot: b.resolve(name, b.dialect), typ: typeOf[T](), dialect: b.dialect, label: &label{key: name}}
 	return Key[T]{&key[T]{blackboard: b, reader: newReader[T](s), writer: newWriter[T](s, byHost)}}
 }
 
