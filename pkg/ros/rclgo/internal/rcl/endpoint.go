@@ -118,7 +118,7 @@ func WrapClient(c *rclgo.Client, types *ServiceType, counter Counter) (Client, e
 // Send sends a request, and returns its sequence number.
 func (c *Client) Send(request []byte) (int64, error) {
 	// Nothing else would notice that our definition of the type is not the installed one.
-	if c.types.request.c.verbatim && !c.fits {
+	if bool(c.types.request.c.verbatim) && !c.fits {
 		if err := errorOf(C.bridge_check(&c.types.request.c, dataOf(request), C.size_t(len(request)))); err != nil {
 			return 0, err
 		}
