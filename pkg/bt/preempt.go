@@ -39,6 +39,8 @@ type provenance struct {
 	unchecked bool   // something may be outdated
 	freshened []restamp
 	replaced  map[*entry]bool
+	unspread  []*entry            // replaced ones whose makers are yet to be looked at
+	makers    map[*entry][]*trace // the nodes that read an entry and write others
 
 	history
 }
@@ -149,7 +151,7 @@ func (n *Node) DropWork() {
 
 // AwaitsInput reports whether the node, or one below it, has an outdated input that the tree is replacing.
 func (n *Node) AwaitsInput() bool {
-	if n.trace == nil || n.trace.base == n.trace.generation {
+	if n.trace == nil || n.trace.base == n.trace.generation || !n.trace.anyWithin((*trace).hasOutdatedInput) {
 		return false
 	}
 	n.trace.findReplaced(nil)

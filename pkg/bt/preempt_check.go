@@ -1,6 +1,9 @@
 package bt
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // afterTick restarts a tree that will not serve its new goal otherwise, and returns the status that stands.
 func (p *provenance) afterTick(status Status) (Status, error) {
@@ -118,12 +121,15 @@ func (p *provenance) findReplaced(also []restamp) {
 
 // spreadReplaced adds whatever any node makes of the entries that are being replaced.
 func (p *provenance) spreadReplaced() {
-	for known := 0; known != len(p.replaced); {
-		known = len(p.replaced)
-		for i := range p.traces {
-			if t := &p.traces[i]; slices.ContainsFunc(t.inputs, p.isReplaced) {
-				for _, e := range t.outputs {
-					p.replaced[e] = true
+	p.unspread = slices.AppendSeq(p.unspread, maps.Keys(p.replaced))
+	for len(p.unspread) > 0 {
+		last := len(p.unspread) - 1
+		from := p.unspread[last]
+		p.unspread = p.unspread[:last]
+		for _, maker := range p.makers[from] {
+			for _, e := range maker.outputs {
+				if !p.replaced[e] {
+					p.replaced[e], p.unspread = true, append(p.unspread, e)
 				}
 			}
 		}

@@ -41,7 +41,7 @@ type restamp struct {
 
 func newProvenance(tree *Tree) *provenance {
 	p := &provenance{tree: tree, traces: make([]trace, len(tree.nodes)), replaced: map[*entry]bool{}}
-	p.atStart = map[*entry]entry{}
+	p.atStart, p.makers = map[*entry]entry{}, map[*entry][]*trace{}
 	dataflows := make([]dataflow, len(tree.nodes))
 	for i, n := range tree.nodes {
 		t := &p.traces[i]
@@ -55,8 +55,17 @@ func newProvenance(tree *Tree) *provenance {
 				t.outputs = append(t.outputs, s.entry)
 			}
 		})
+		for _, e := range t.inputs {
+			t.indexInput(e)
+		}
 	}
 	return p
+}
+
+func (t *trace) indexInput(e *entry) {
+	if len(t.outputs) > 0 {
+		t.makers[e] = append(t.makers[e], t)
+	}
 }
 
 func (t *trace) Tick() (Status, error) {
@@ -114,6 +123,7 @@ func (p *provenance) read(e *entry) {
 	t := p.current
 	if !slices.Contains(t.inputs, e) {
 		t.inputs = append(t.inputs, e) // through a Key
+		t.indexInput(e)
 	}
 	if t.stamp == 0 || e.stamp < t.stamp {
 		t.stamp = e.stamp

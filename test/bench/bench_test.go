@@ -95,3 +95,42 @@ func repeated(xml string, copies int) string {
 	return `<root BTCPP_format="4" main_tree_to_execute="All"><BehaviorTree ID="All"><Parallel>` + calls.String() +
 		`</Parallel></BehaviorTree>` + definitions.String() + `</root>`
 }
+
+// BenchmarkPreempt times a new goal for a tree in which each key is made of the one that the next node writes,
+// the worst order for finding what a new plan will replace. It must be linear.
+func BenchmarkPreempt(b *testing.B) {
+	for _, keys := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(keys), func(b *testing.B) {
+			var chain strings.Builder
+			for i := keys; i > 0; i-- {
+				fmt.Fprintf(&chain, `<ProbeInt in="{k%d}" out="{k%d}"/>`, i-1, i)
+			}
+			r, _ := newRegistry(b)
+			require.NoError(b, bt.RegisterStateful(r, "Plan", "", bt.Zero[planner]))
+			tree, err := r.LoadText(`<root BTCPP_format="4"><BehaviorTree><Sequence><Plan goal="{goal}" path="{k0}"/>`+
+				chain.String()+`</Sequence></BehaviorTree></root>`, bt.Options{})
+			require.NoError(b, err)
+			require.NoError(b, bt.Set(tree.Blackboard(), "goal", int32(1)))
+			tree.StartGoal("goal")
+			measure(b, func() error {
+				tree.Preempt("goal")
+				_, err := tree.Tick()
+				return err
+			})
+		})
+	}
+}
+
+// A planner reads its goal, and never finishes.
+type planner struct {
+	Goal bt.In[int32]  `port:"goal"`
+	Path bt.Out[int32] `port:"path"`
+}
+
+func (p *planner) OnStart() (bt.Status, error) {
+	_, err := p.Goal.Get()
+	return bt.Running, err
+}
+
+func (*planner) OnRunning() (bt.Status, error) { return bt.Running, nil }
+func (*planner) OnHalted()                     {}
