@@ -3,6 +3,7 @@ package missionnodes
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/bt-navigator/bt_navigator/msgs/geometry_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/nav_msgs"
@@ -73,5 +74,12 @@ func (f *forEachPose) takeList() error {
 }
 
 func (*forEachPose) Halt() {}
+
+func (f *forEachPose) SteadyFor() time.Duration {
+	if f.node.Children()[0].Status() != bt.Running {
+		return 0 // each pose counts
+	}
+	return bt.Indefinitely
+}
 
 func (f *forEachPose) Reset() { f.poses, f.next = nil, 0 }

@@ -41,3 +41,10 @@ func (w *waitUntil) Tick() (bt.Status, error) {
 }
 
 func (*waitUntil) Halt() {}
+
+func (w *waitUntil) SteadyFor() time.Duration {
+	if msec, _ := w.Msec.Get(); msec > 0 { // without a value, the tick has faulted
+		return time.Duration(msec)*time.Millisecond - w.watch.Elapsed(w.node)
+	}
+	return bt.Indefinitely
+}

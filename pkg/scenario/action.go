@@ -175,7 +175,7 @@ func (s *actionServer) finish() {
 	switch j.verb {
 	case vanish:
 		s.world.history.end(j.call, "lost")
-		s.vanish(j.answer)
+		s.vanish(j.away)
 	case abort:
 		fillFailure(result, cmp.Or(j.refusal, "UNKNOWN"))
 		s.fillResult(result, j.answer)

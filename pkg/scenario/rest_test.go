@@ -31,7 +31,8 @@ func randomTree(dice *rand.Rand, depth int) string {
 	}
 	tag, children := pick(dice, `Inverter`, `ForceSuccess`, `KeepRunningUntilFailure`, `Repeat num_cycles="30"`, `RetryUntilSuccessful num_attempts="30"`,
 		`Timeout msec="1500"`, `Delay delay_msec="420"`, `RateController hz="0.7"`, `SpeedController`, `GoalUpdatedController`, `SingleTrigger`,
-		`RunOnce`, `LoopInt queue="1;2;3;4;5;6"`), 1
+		`RunOnce`, `LoopInt queue="1;2;3;4;5;6"`, `WaitUntil msec="1230"`, `WaitUntil`, `ForEachPose poses="1;0;0; 2;0;0; 3;0;0; 4;0;0"`,
+		`NextJob`, `NextJob if_empty="FAILURE"`), 1
 	if dice.IntN(2) == 0 {
 		tag, children = pick(dice, `Sequence`, `Fallback`, `ReactiveSequence`, `ReactiveFallback`, `PipelineSequence`, `RoundRobin`, `Parallel`,
 			`ParallelAll`, `SequenceWithMemory`, `RecoveryNode number_of_retries="9"`, `WhileDoElse`, `IfThenElse`, `NonblockingSequence`), 2
@@ -50,10 +51,11 @@ func TestLeavingTicksOutChangesNothing(t *testing.T) {
 	for range *randomTrees {
 		at := func() time.Duration { return time.Duration(1+dice.IntN(1200)) * 5 * time.Millisecond }
 		keys := fmt.Sprintf(`{tree: t.xml, nodes: %q, distro: jazzy, goal: [2, 0], timeout: 14s, scenarios: {it: {expect: {blackboard: {n: -1}},
-			servers: {spin: %s, clear: %s}, at: {%v: {topics: {battery_status: {percentage: %v}}}, 0%v: {topics: {battery_status: silent}}, 00%v: {goal: [0, 2]},
+			servers: {spin: %s, clear: %s}, at: {3.501s: {publish: {jobs: a}}, 3.511s: {publish: {jobs: b}}, %v: {topics: {battery_status: {percentage: %v}}}, 0%v: {topics: {battery_status: silent}}, 00%v: {goal: [0, 2]},
 			000%v: pause, 0000%v: resume}}}}`,
 			nodes, pick(dice, "succeed", "abort", "hang", "vanish"), pick(dice, "succeed", "hang"), at(), pick(dice, 0.1, 0.9), at(), at(), at()+6*time.Second, 12*time.Second+at()/4)
-		tree := `<Sequence><Script code="n := 0"/><Fallback><AlwaysSuccess/><Spin/><IsCharged/><ClearEntireCostmap service_name="clear"/></Fallback>` +
+		tree := `<Sequence><Script code="n := 0"/><Fallback><AlwaysSuccess/><Spin/><IsCharged/><NextJob><Spin/></NextJob>` +
+			`<ClearEntireCostmap service_name="clear"/></Fallback>` +
 			`<ComputePathToPose goal="{goal}" path="{path}"/>` + randomTree(dice, 4) + `</Sequence>`
 		inFolder(t, keys, tree)
 		report := func(c scenario.Config) string {

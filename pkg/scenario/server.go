@@ -107,15 +107,15 @@ func (s *server) start() (err error) {
 // busy reports whether a goal is running that a new one would update.
 func (s *server) busy() bool { return s.action != nil && s.action.job != nil }
 
-// vanish ends the server as a crash does.
-func (s *server) vanish(a answer) {
+// vanish ends the server as a crash does: for that long, or with nil for good.
+func (s *server) vanish(away *time.Duration) {
 	w := s.world
 	if !w.graph.Kill(s.node.FullName()) {
 		return
 	}
 	w.history.note("%s vanishes", s.name)
-	if s.gone = a.away == nil; !s.gone {
-		w.loop.After(*a.away, func() {
+	if s.gone = away == nil; !s.gone {
+		w.loop.After(*away, func() {
 			w.history.note("%s is back", s.name)
 			w.report(s.start())
 		})
@@ -182,7 +182,8 @@ func (s serviceServer) onRequest(request *dynamic.Value, reply func(*dynamic.Val
 	}
 	switch a.verb {
 	case vanish:
-		w.loop.After(after, func() { s.vanish(a) })
+		away := a.away
+		w.loop.After(after, func() { s.vanish(away) })
 	case succeed:
 		response := s.typ.Response.New()
 		w.robot.fillSuccess(*request, response)

@@ -168,7 +168,7 @@ func (c *condition) SteadyFor() time.Duration {
 	case err != nil:
 		return 0
 	case box.count == 0 && box.opened.within(c.wait):
-		return c.wait - box.opened.node.Loop().Now().Sub(box.opened.at)
+		return box.opened.left(c.wait)
 	case box.count == 0 || c.maxAge == 0 || box.age(box.at(box.count-1)) > c.maxAge:
 		return bt.Indefinitely
 	}

@@ -147,3 +147,22 @@ func TestAGuardJudgesEachMessageSinceItsLastTickByItsOwnFields(t *testing.T) {
 	assert.Equal(t, bt.Failure, rig.Tick(tree))
 	assert.Equal(t, 1.0, get[float64](t, rig, "volts"))
 }
+
+func TestAGuardSubscribesReliablyAlthoughAnotherChoseBestEffort(t *testing.T) {
+	rig := newRig(t)
+	rig.Load(`<HasVoltage/>`)
+	guard := rig.Load(`<IsBatteryOK/>`)
+	p, err := ros.NewPublisher(rig.Peer, sensor_msgs.BatteryStateType(), "battery_status", ros.QoS{Depth: 10})
+	require.NoError(t, err)
+	rig.Loop.RunFor(0)
+	lostOne := false
+	rig.Graph.Intercept = func(inproc.Packet) []time.Duration {
+		if !lostOne { // to the first subscription, which is best effort
+			lostOne = true
+			return nil
+		}
+		return []time.Duration{0}
+	}
+	require.NoError(t, p.Publish(&sensor_msgs.BatteryState{Percentage: 0.5}))
+	assert.Equal(t, bt.Success, rig.Tick(guard))
+}

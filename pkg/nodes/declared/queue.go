@@ -111,10 +111,11 @@ type taker struct {
 
 	from    *queue         // nil unless it holds a message
 	message *dynamic.Value // that it holds, or has put back
+	empty   *queue         // that its last tick found so, or nil
 }
 
 func (k *taker) Tick() (bt.Status, error) {
-	if k.from == nil {
+	if k.empty = nil; k.from == nil {
 		if status, err := k.take(); k.from == nil {
 			return status, err
 		}
@@ -139,6 +140,7 @@ func (k *taker) take() (bt.Status, error) {
 	}
 	k.Dropped.Set(q.dropped)
 	if len(q.messages) == 0 {
+		k.empty = q
 		return k.whenEmpty(q)
 	}
 	message := q.messages[0]
@@ -162,6 +164,17 @@ func (k *taker) whenEmpty(q *queue) (bt.Status, error) {
 		return k.node.Fail(q.empty), err
 	}
 	return status, err
+}
+
+// SteadyFor lasts while the node waits for a message, or for its child.
+func (k *taker) SteadyFor() time.Duration {
+	switch q := k.empty; {
+	case q == nil && k.from == nil:
+		return 0 // each message counts
+	case q != nil && !q.heard && q.opened.within(k.wait):
+		return q.opened.left(k.wait)
+	}
+	return bt.Indefinitely
 }
 
 func (k *taker) Halt() {

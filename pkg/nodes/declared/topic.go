@@ -63,7 +63,7 @@ func topicPortOf[E any](n *bt.Node, env *rosaction.Env, t topic, open func(*ros.
 		if err != nil {
 			return nil, err
 		}
-		return rosaction.Shared(env, fmt.Sprint(resolved, " ", t.typ.Name, t.qos), func(*ros.Node) (*E, error) { return open(node, name) })
+		return rosaction.Shared(env, fmt.Sprint(resolved, " ", t.typ.Name, t.qos, t.anyQoS), func(*ros.Node) (*E, error) { return open(node, name) })
 	}}
 	return port, port.Init()
 }
@@ -74,5 +74,8 @@ type opening struct {
 	at   time.Time
 }
 
+// left returns how much of wait has yet to pass since.
+func (o opening) left(wait time.Duration) time.Duration { return wait - o.node.Loop().Now().Sub(o.at) }
+
 // within reports whether less than wait has passed since.
-func (o opening) within(wait time.Duration) bool { return o.node.Loop().Now().Sub(o.at) < wait }
+func (o opening) within(wait time.Duration) bool { return o.left(wait) > 0 }

@@ -80,3 +80,9 @@ HasBattery:
   topic: battery_status
   type: sensor_msgs/msg/BatteryState
   condition: present
+
+HasVoltage:
+  topic: battery_status
+  type: sensor_msgs/msg/BatteryState
+  condition: voltage > 0
+  qos: best_effort
