@@ -2,6 +2,7 @@
 package runcheck
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -208,7 +209,10 @@ func (m *Monitor) End(end End) *Trace {
 	switch {
 	case end.Fault != nil:
 		m.Reached[end.Decider.UID()-1] |= 1 << bt.Failure
-		m.report(NodeFault, diag.SeverityError, end.Decider, "%s faults: %v", Label(end.Decider.Plan()), end.Fault)
+		fault := m.report(NodeFault, diag.SeverityError, end.Decider, "%s faults: %v", Label(end.Decider.Plan()), end.Fault)
+		if errors.Is(end.Fault, bt.ErrUnset) {
+			fault.Advice = `if the key comes from outside the tree, give it in a --scenario: under "send" if a served action's goal has it, or else under "blackboard"`
+		}
 	case end.Result == "":
 		m.checkEndless(end)
 	case end.Result == "failure" && m.recovery.unused != nil:
