@@ -27,7 +27,7 @@ func (Driver) String() string { return "rclgo (" + rcl.Implementation() + ")" }
 // Open implements ros.Driver.
 func (Driver) Open(p ros.Participant) (ros.Transport, error) {
 	t := &transport{participant: p}
-	if err := t.join(); err != nil {
+	if err := withLeanProfiles(p.Distro, t.join); err != nil {
 		return nil, errors.Join(fmt.Errorf("joining the ROS graph: %w", err), t.Close())
 	}
 	return t, nil

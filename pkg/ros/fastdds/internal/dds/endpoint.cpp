@@ -133,6 +133,7 @@ struct shim_reader final : Endpoint, fdds::DataReaderListener {
   bool open(const shim_endpoint_config &config) {
     batch_size = config.batch;
     auto qos = endpoint_qos(owner->subscriber->get_default_datareader_qos(), config);
+    qos.reader_resource_limits().sample_infos_allocation.initial = 1;
     ack_delay(qos) = to_duration(config.ack_delay_ns);
     if (config.stream && qos.endpoint().unicast_locator_list.empty()) {
       if (auto locator = owner->streams.locator()) qos.endpoint().unicast_locator_list.push_back(*locator);

@@ -113,6 +113,12 @@ const char *join(shim_participant &p, const shim_participant_config &config) {
   // Send to each reader by unicast. Cyclone DDS readers also offer a multicast address, and Fast DDS 2.9 opens only
   // that one once two of them share it. It then aborts on having something for just one of them.
   qos.allocation().locators.max_multicast_locators = 0;
+  // Fast DDS would fill a large buffer for each thread that might ever send.
+  auto &send_buffers = qos.allocation().send_buffers;
+  if (send_buffers.preallocated_number == 0) {
+    send_buffers.preallocated_number = 1;
+    send_buffers.dynamic = true;
+  }
   set_reach(qos, config);
 
   p.participant = factory->create_participant(config.domain, qos, &p, fdds::StatusMask::none());
