@@ -39,7 +39,7 @@ func (p *Polling) Guards(n *Node) bool {
 func (p *Polling) advance(n *Node) (nearest bool) {
 	holder, nearest := n.parent, true
 	for ; holder != nil && holder.run > p.runs; holder = holder.parent {
-		nearest = nearest && holder.Kind() != KindControl
+		nearest = nearest && holder.only != nil // a decorator or a subtree
 	}
 	*p = Polling{tick: n.tree.ticks, runs: n.tree.runs, holder: holder}
 	return nearest
