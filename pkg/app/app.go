@@ -38,7 +38,8 @@ type Config struct {
 	Loop *loop.Loop
 }
 
-// Main runs the command line, and exits the process.
+// Main runs the command line, and exits the process. To load a Go plugin, it first starts main
+// anew in the program's twin, NAME-goplugins, if that is installed: see docs/plugins.md.
 func Main(config Config) {
 	Watchdog(config.Driver)
 	keepProcessName()
