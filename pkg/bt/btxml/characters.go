@@ -3,7 +3,6 @@ package btxml
 import (
 	"encoding/xml"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -15,12 +14,16 @@ func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-func isPlainNameByte(b byte) bool {
-	return 'a' <= b|0x20 && b|0x20 <= 'z' || b == '_' || isDigit(b) || b == '-' || b == '.'
+func isNameByte(b byte, first bool) bool {
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || b == '_' || b == ':' || b >= utf8.RuneSelf ||
+		!first && (isDigit(b) || b == '-' || b == '.')
 }
 
-// nameFlaw says why a name with a colon or a character beyond ASCII is not an XML name, or returns "".
+// nameFlaw says why a run of name bytes is not an XML name, or returns "".
 func nameFlaw(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r == ':' || r >= utf8.RuneSelf }) {
+		return ""
+	}
 	if !utf8.ValidString(name) {
 		return notUTF8
 	}
@@ -45,7 +48,6 @@ func replaceForbidden(r rune) rune {
 func firstFlaw(value string) (offset int, flaw string) {
 	for i, r := range value {
 		switch {
-		case ' ' <= r && r < utf8.RuneSelf:
 		case !isAllowed(r):
 			return i, fmt.Sprintf("holds the control character %U", r)
 		case r == utf8.RuneError && !strings.HasPrefix(value[i:], string(utf8.RuneError)):
@@ -55,41 +57,41 @@ func firstFlaw(value string) (offset int, flaw string) {
 	return 0, ""
 }
 
-// unescape resolves entity and character references. Any other & stands for itself, as in `a && b`.
-func unescape(text string) string {
-	before, rest, found := strings.Cut(text, "&")
-	if !found {
-		return text
+// appendEscaped escapes the markup characters that stand for themselves in text, as in `a < b && c`.
+func appendEscaped(out []byte, text string) []byte {
+	for i := range len(text) {
+		switch b := text[i]; {
+		case b == '<':
+			out = append(out, "&lt;"...)
+		case b == '>':
+			out = append(out, "&gt;"...)
+		case b == '"':
+			out = append(out, "&quot;"...)
+		case b == '&' && !startsWithReference(text[i+1:]):
+			out = append(out, "&amp;"...)
+		default:
+			out = append(out, b)
+		}
 	}
-	var out strings.Builder
-	out.Grow(len(text))
-	for ; found; before, rest, found = strings.Cut(rest, "&") {
-		r, length := reference(rest)
-		out.WriteString(before)
-		out.WriteRune(r)
-		rest = rest[length:]
-	}
-	out.WriteString(before)
-	return out.String()
+	return out
 }
 
-// reference reads the text after an &. It returns what the two stand for, and how much of the text that takes.
-func reference(text string) (r rune, length int) {
+// startsWithReference reports whether the text after an & makes it an entity or character reference.
+func startsWithReference(text string) bool {
 	const longest = 16 // room for leading zeros; the bound keeps a run of & linear
 	name, _, closed := strings.Cut(text[:min(len(text), longest)], ";")
 	if !closed {
-		return '&', 0
+		return false
 	}
-	if i := slices.Index([]string{"lt", "gt", "amp", "quot", "apos"}, name); i >= 0 {
-		return rune(`<>&"'`[i]), len(name) + 1
+	switch name {
+	case "lt", "gt", "amp", "quot", "apos":
+		return true
 	}
 	digits, numeric := strings.CutPrefix(name, "#")
 	base := 10
 	if hex, ok := strings.CutPrefix(digits, "x"); ok {
 		digits, base = hex, 16
 	}
-	if code, err := strconv.ParseUint(digits, base, 31); numeric && err == nil && isAllowed(rune(code)) {
-		return rune(code), len(name) + 1
-	}
-	return '&', 0
+	code, err := strconv.ParseUint(digits, base, 31)
+	return numeric && err == nil && isAllowed(rune(code))
 }

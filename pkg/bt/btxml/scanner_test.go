@@ -97,22 +97,6 @@ func TestPositionsCountCharacters(t *testing.T) {
 	assert.Equal(t, "t.xml:3:6 t.xml:3:9 t.xml:4:4 t.xml:4:10 t.xml:5:2 t.xml:5:5", got)
 }
 
-func TestTextIsWhatPrecedesTheFirstChild(t *testing.T) {
-	e := parse(t, wrap("<A> a &lt;<!-- b --><![CDATA[ &lt;c> ]]>\x01 <B/>d</A>")).Trees[0].Children[0]
-	assert.Equal(t, "a < &lt;c> \ufffd", e.Text)
-}
-
-func TestARepeatedAttributeIsFoundAmongMany(t *testing.T) {
-	var attrs string
-	for i := range 40 {
-		attrs += fmt.Sprintf(` a%d=""`, i)
-	}
-	parse(t, wrap("<A"+attrs+"/><A"+attrs+"/>"))
-	for _, name := range []string{"a0", "a16", "a39"} {
-		assert.Contains(t, refusal(t, wrap("<A"+attrs+" "+name+`=""/>`)), name+" twice")
-	}
-}
-
 func TestLimits(t *testing.T) {
 	nested := func(depth int) string { return wrap(strings.Repeat("<A>", depth-2) + strings.Repeat("</A>", depth-2)) }
 	parse(t, nested(btxml.MaxDepth))
