@@ -84,8 +84,8 @@ func (f *file) writeEncode(s slot) {
 		f.linef("e.Raw(%s)", elements(t, value))
 		return
 	}
-	if t.Base == msgdef.Float64 && t.Shape != msgdef.Single {
-		f.linef("e.Float64s(%s...)", elements(t, value))
+	if inBulk(t) {
+		f.linef("e.%ss(%s...)", method(t.Base), elements(t, value))
 		return
 	}
 	f.eachElement(t, value, func(element string) {
@@ -109,8 +109,8 @@ func (f *file) writeDecode(s slot) {
 		f.linef("d.Raw(%s)", elements(t, value))
 		return
 	}
-	if t.Base == msgdef.Float64 && t.Shape != msgdef.Single {
-		f.linef("d.Float64s(%s)", elements(t, value))
+	if inBulk(t) {
+		f.linef("d.%ss(%s)", method(t.Base), elements(t, value))
 		return
 	}
 	f.eachElement(t, value, func(element string) {
@@ -125,6 +125,11 @@ func (f *file) writeDecode(s slot) {
 			f.linef("%s = d.%s()", element, method(t.Base))
 		}
 	})
+}
+
+// inBulk reports whether cdr codes all of t's elements in one call, as it does a covariance or the cells of a map.
+func inBulk(t msgdef.Type) bool {
+	return t.Shape != msgdef.Single && (t.Base == msgdef.Float64 || t.Base == msgdef.Int8)
 }
 
 // method names the method of cdr's Encoder and Decoder for a primitive.

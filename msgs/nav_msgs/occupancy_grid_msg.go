@@ -55,9 +55,7 @@ func (m *OccupancyGrid) EncodeCDR(e *cdr.Encoder) {
 	m.Header.EncodeCDR(e)
 	m.Info.EncodeCDR(e)
 	e.Length(len(m.Data), cdr.Unbounded)
-	for i := range m.Data {
-		e.Int8(m.Data[i])
-	}
+	e.Int8s(m.Data...)
 }
 
 // DecodeCDR overwrites m from d.
@@ -65,7 +63,5 @@ func (m *OccupancyGrid) DecodeCDR(d *cdr.Decoder) {
 	m.Header.DecodeCDR(d)
 	m.Info.DecodeCDR(d)
 	m.Data = cdr.Resize(m.Data, d.Length(1, cdr.Unbounded))
-	for i := range m.Data {
-		m.Data[i] = d.Int8()
-	}
+	d.Int8s(m.Data)
 }

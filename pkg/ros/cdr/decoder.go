@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"slices"
 	"unicode/utf16"
+	"unsafe"
 
 	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 )
@@ -120,6 +121,13 @@ func (d *Decoder) Uint64() (v uint64) {
 
 // Int8 reads an int8.
 func (d *Decoder) Int8() int8 { return int8(d.Uint8()) }
+
+// Int8s fills dst, faster than Int8 would.
+func (d *Decoder) Int8s(dst []int8) { d.Raw(octets(dst)) }
+
+func octets(s []int8) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
+}
 
 // Int16 reads an int16.
 func (d *Decoder) Int16() int16 { return int16(d.Uint16()) }

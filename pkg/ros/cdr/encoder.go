@@ -94,6 +94,9 @@ func (e *Encoder) Uint64(v uint64) {
 // Int8 writes an int8.
 func (e *Encoder) Int8(v int8) { e.Uint8(uint8(v)) }
 
+// Int8s writes values with no length before them, faster than Int8 would.
+func (e *Encoder) Int8s(values ...int8) { e.Raw(octets(values)) }
+
 // Int16 writes an int16.
 func (e *Encoder) Int16(v int16) { e.Uint16(uint16(v)) }
 

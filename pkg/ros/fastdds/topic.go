@@ -17,6 +17,9 @@ const (
 	batchedAck      = 100 * time.Millisecond
 )
 
+// streamsFresh is how long a reading of the streams will do. A message takes as long to come from another process.
+const streamsFresh = 100 * time.Microsecond
+
 // batchSize is how many Batched messages gather before they wake the loop.
 const batchSize = 256
 
@@ -74,9 +77,17 @@ func (s *subscription) Drain() {
 		return
 	}
 	if s.stream {
-		s.transport.participant.ReadStreams()
+		s.transport.readStreams()
 	}
 	s.takeBatch()
+}
+
+// readStreams takes a system call, and a tick may ask for thousands of poses.
+func (t *transport) readStreams() {
+	if now := t.node.Loop.Now(); now.Sub(t.streamsRead) >= streamsFresh {
+		t.streamsRead = now
+		t.participant.ReadStreams()
+	}
 }
 
 func (s *subscription) takeBatch() {

@@ -49,6 +49,7 @@ type transport struct {
 	participant *dds.Participant
 	bell        *loop.Bell
 	graph       *graphAnnouncer
+	streamsRead time.Time
 	closed      bool
 
 	endpoints map[uint64]*endpoint // including closed ones that still linger
