@@ -125,7 +125,9 @@ func batchedMessagesWaitForDrain(t *testing.T, r *Rig) {
 
 func batchedMessagesAreNeverLost(t *testing.T, r *Rig) { nothingIsLost(t, r, ros.QoS{Depth: 100}) }
 
-func aStreamLosesNothing(t *testing.T, r *Rig) { nothingIsLost(t, r, ros.QoS{Depth: 100, Stream: true}) }
+func aStreamLosesNothing(t *testing.T, r *Rig) {
+	nothingIsLost(t, r, ros.QoS{Depth: 100, Stream: true})
+}
 
 func nothingIsLost(t *testing.T, r *Rig, qos ros.QoS) {
 	const bursts, burst = 40, 50
