@@ -55,10 +55,7 @@ type ActionNode[Goal, Feedback, Result any] struct {
 func RegisterAction[G, F, R, H any](r *bt.Registry, env *Env, spec ActionSpec[G, F, R],
 	construct func(*bt.Node) (H, error), options ...bt.Option,
 ) error {
-	ports, makeHooks, err := FromStruct[ActionHooks[G, F, R]](construct)
-	if err == nil {
-		err = checkStruct[ActionHooks[G, F, R], H]()
-	}
+	ports, makeHooks, err := fromStruct[ActionHooks[G, F, R]](construct, checkMethods)
 	if err != nil {
 		return fmt.Errorf("node %s: %w", spec.ID, err)
 	}

@@ -180,21 +180,11 @@ func checkMethods(hooks, owner reflect.Value) (err error) {
 // checked holds the types that have passed checkMethods, since that is slow and every scenario makes a registry.
 var checked sync.Map
 
-// checkStruct is checkMethods for the nodes that are written as an H.
-func checkStruct[Hooks, H any, Set hookSet[Hooks]]() error {
-	types := reflect.TypeFor[func(H) Hooks]()
-	if _, passed := checked.Load(types); passed {
-		return nil
-	}
-	sample := reflect.New(reflect.TypeFor[H]().Elem()).Interface()
-	var bound Hooks
-	Set(&bound).bind(sample)
-	err := checkMethods(reflect.ValueOf(bound), reflect.ValueOf(sample))
-	if err == nil {
-		checked.Store(types, true)
-	}
-	return err
-}
+// A methodCheck is checkMethods, or nil for none. It is passed as a value, so that only the programs that use it link it.
+type methodCheck func(hooks, owner reflect.Value) error
+
+// checkInTests is nil but in this package's tests, which so check Nav2's nodes.
+var checkInTests methodCheck
 
 // FromStruct returns the ports and hooks of a node that is written as a struct, for RegisterActionHooks or
 // RegisterServiceHooks. Hooks is an ActionHooks or a ServiceHooks.
@@ -202,9 +192,23 @@ func checkStruct[Hooks, H any, Set hookSet[Hooks]]() error {
 // Prefer RegisterAction and RegisterService, which also refuse a misspelt hook. To do so they list the struct's
 // methods, so the linker keeps every exported method in the program. Nav2's nodes avoid that cost of about 5 MB.
 func FromStruct[Hooks, H any, Set hookSet[Hooks]](construct func(*bt.Node) (H, error)) ([]bt.PortInfo, func(*bt.Node) (Hooks, error), error) {
+	return fromStruct[Hooks, H, Set](construct, checkInTests)
+}
+
+func fromStruct[Hooks, H any, Set hookSet[Hooks]](construct func(*bt.Node) (H, error), check methodCheck) ([]bt.PortInfo, func(*bt.Node) (Hooks, error), error) {
 	ports, err := bt.PortsOf[H]()
 	if err != nil {
 		return nil, nil, err
+	}
+	types := reflect.TypeFor[func(H) Hooks]()
+	if _, passed := checked.Load(types); check != nil && !passed {
+		sample := reflect.New(reflect.TypeFor[H]().Elem()).Interface()
+		var bound Hooks
+		Set(&bound).bind(sample)
+		if err := check(reflect.ValueOf(bound), reflect.ValueOf(sample)); err != nil {
+			return nil, nil, err
+		}
+		checked.Store(types, true)
 	}
 	return ports, func(n *bt.Node) (hooks Hooks, err error) {
 		owner, err := construct(n)

@@ -9,6 +9,8 @@ import (
 	"github.com/bt-navigator/bt_navigator/msgs/nav2_msgs"
 	"github.com/bt-navigator/bt_navigator/msgs/std_msgs"
 	"github.com/bt-navigator/bt_navigator/pkg/bt"
+	"github.com/bt-navigator/bt_navigator/pkg/nodes/nav2"
+	"github.com/bt-navigator/bt_navigator/pkg/ros/distro"
 	"github.com/bt-navigator/bt_navigator/pkg/rosaction"
 )
 
@@ -43,6 +45,14 @@ func TestAMethodThatOnlyResemblesAHookIsRefused(t *testing.T) {
 	assert.ErrorContains(t, spinning(bt.Zero[withFeedback])(bt.NewRegistry(), env), "OnWaitForResult")
 	assert.ErrorContains(t, spinning(bt.Zero[withHalt])(bt.NewRegistry(), env), "OnHalted")
 	assert.NoError(t, spinning(bt.Zero[subscriber])(bt.NewRegistry(), env))
+}
+
+func TestNav2sNodesHaveNoMisspeltHook(t *testing.T) {
+	_, _, err := rosaction.FromStruct[rosaction.ServiceHooks[std_msgs.String, std_msgs.String]](bt.Zero[withHalt])
+	require.ErrorContains(t, err, "OnHalt is not a hook", "the check is on")
+	for _, d := range distro.All() {
+		assert.NoError(t, nav2.Register(bt.NewRegistry(), rosaction.NewHost(rosaction.HostConfig{Distro: d}).Env))
+	}
 }
 
 func TestACloseThatReturnsAnErrorIsCalled(t *testing.T) {

@@ -76,10 +76,7 @@ func (c *serviceCall[Req, Resp]) release() { callIfSet(c.forget) }
 func RegisterService[Req, Resp, H any](r *bt.Registry, env *Env, spec ServiceSpec[Req, Resp],
 	construct func(*bt.Node) (H, error), options ...bt.Option,
 ) error {
-	ports, makeHooks, err := FromStruct[ServiceHooks[Req, Resp]](construct)
-	if err == nil {
-		err = checkStruct[ServiceHooks[Req, Resp], H]()
-	}
+	ports, makeHooks, err := fromStruct[ServiceHooks[Req, Resp]](construct, checkMethods)
 	if err != nil {
 		return fmt.Errorf("node %s: %w", spec.ID, err)
 	}

@@ -1,0 +1,3 @@
+package rosaction
+
+func init() { checkInTests = checkMethods }
