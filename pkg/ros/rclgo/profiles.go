@@ -3,6 +3,7 @@ package rclgo
 import (
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,6 +26,9 @@ const leanProfiles = `<profiles xmlns="http://www.eprosima.com">
   </data_reader>
 </profiles>`
 
+// The variables that name a profiles file.
+const sinceKilted, untilJazzy = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
+
 var firstJoin sync.Once
 
 // withLeanProfiles calls join. Fast DDS reads profiles once, when the process makes its first node, so others wait for that.
@@ -41,10 +45,9 @@ func withLeanProfiles(d distro.Distro, join func() error) (err error) {
 }
 
 // offerLeanProfiles keeps Fast DDS from reserving 100 samples for each of a navigator's 120 readers and writers.
-// The RMW has no setting for that but a profiles file, so this does nothing if the user names one, or none can be written.
+// The RMW has no setting for that but a profiles file, so this does nothing if the user has one, or none can be written.
 func offerLeanProfiles(d distro.Distro) (withdraw func()) {
-	const sinceKilted, untilJazzy = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
-	if !strings.HasPrefix(rcl.Implementation(), "rmw_fastrtps") || os.Getenv(sinceKilted)+os.Getenv(untilJazzy) != "" {
+	if !strings.HasPrefix(rcl.Implementation(), "rmw_fastrtps") || userHasProfiles() {
 		return func() {}
 	}
 	file, err := os.CreateTemp("", "bt_navigator_*.xml") // Fast DDS resolves the path, so a memfd will not do
@@ -59,4 +62,13 @@ func offerLeanProfiles(d distro.Distro) (withdraw func()) {
 		_ = os.Setenv(variable, file.Name()) // both are valid
 	}
 	return func() { _, _ = os.Unsetenv(variable), os.Remove(file.Name()) }
+}
+
+// userHasProfiles looks where Fast DDS does. It would refuse a profile of the user's that had the name of one of ours.
+func userHasProfiles() bool {
+	inWorkingFolder := []string{"DEFAULT_FASTDDS_PROFILES.xml", "DEFAULT_FASTRTPS_PROFILES.xml"}
+	return os.Getenv(sinceKilted)+os.Getenv(untilJazzy) != "" || slices.ContainsFunc(inWorkingFolder, func(name string) bool {
+		_, err := os.Stat(name)
+		return err == nil
+	})
 }
