@@ -60,8 +60,8 @@ func (t *trial) checkNames() {
 
 func (t *trial) checkName(n *yaml.Node, name, lack string, known []string) {
 	if !slices.Contains(known, name) {
-		slices.Sort(known)
-		t.problems.Errorf(n, "the tree %s %q%s", lack, name, yamlnode.Hint(name, slices.Compact(known)))
+		choices := slices.Compact(slices.Sorted(slices.Values(known)))
+		t.problems.Errorf(n, "the tree %s %q%s", lack, name, yamlnode.Hint(name, choices))
 	}
 }
 

@@ -327,3 +327,9 @@ func BenchmarkShortDrive(b *testing.B) {
 		require.NoError(b, s.Run().Err())
 	}
 }
+
+func TestEachUnknownKeyGetsTheSameChoices(t *testing.T) {
+	err := run(t, "expect: {blackboard: {first: null, second: null}}", `<Script code="a := 1; b := a"/>`).Err()
+	assert.ErrorContains(t, err, `"first"; the choices are a, b`)
+	assert.ErrorContains(t, err, `"second"; the choices are a, b`)
+}
