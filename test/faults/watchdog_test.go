@@ -43,6 +43,13 @@ func TestWatchdog(t *testing.T) {
 
 func (p *process) signal(signal syscall.Signal) { require.NoError(p.t, p.cmd.Process.Signal(signal)) }
 
+// freeze returns once every thread has stopped. On a busy machine, some run on long after the signal is sent.
+func (p *process) freeze() {
+	p.signal(syscall.SIGSTOP)
+	_, err := syscall.Wait4(p.cmd.Process.Pid, nil, syscall.WUNTRACED, nil)
+	require.NoError(p.t, err)
+}
+
 // watchdog returns the pid of the process's child, once it has one other than former.
 func (p *process) watchdog(former int) (pid int) {
 	require.Eventually(p.t, func() bool {
@@ -61,9 +68,7 @@ func (p *process) watchdog(former int) (pid int) {
 // killWithWatchdog stops the navigator first, so that it cannot replace its watchdog.
 func (p *process) killWithWatchdog() {
 	watchdog := p.watchdog(0)
-	p.signal(syscall.SIGSTOP)
-	_, err := syscall.Wait4(p.cmd.Process.Pid, nil, syscall.WUNTRACED, nil)
-	require.NoError(p.t, err)
+	p.freeze()
 	require.NoError(p.t, syscall.Kill(watchdog, syscall.SIGKILL))
 	p.kill()
 }
@@ -134,7 +139,7 @@ func panicOffTheLoop(t *testing.T) {
 func killedBeforeTheAcknowledgement(t *testing.T) {
 	s := onLoopback(t)
 	s.requireNextGoalWorks()
-	s.controller.signal(syscall.SIGSTOP)
+	s.controller.freeze()
 	s.base.tell("navigate", "10", "")
 	s.base.await("^feedback at 1 s")
 	s.navigator.signal(syscall.SIGKILL)
@@ -147,7 +152,7 @@ func stoppedNavigator(t *testing.T) {
 	s := onLoopback(t)
 	for range 2 { // the second stall comes while the watchdog is still leaving the graph
 		s.startDriving("10")
-		s.navigator.signal(syscall.SIGSTOP)
+		s.navigator.freeze()
 		s.controller.await(canceled)
 		s.navigator.await("Its goals have stopped")
 		s.navigator.signal(syscall.SIGCONT)
@@ -232,7 +237,7 @@ func killedRunSparesOthers(t *testing.T) {
 	s.controller.await("^driving 10")
 	watchdog := run.watchdog(0)
 	require.NoError(t, syscall.Kill(watchdog, syscall.SIGSTOP))
-	run.signal(syscall.SIGSTOP)
+	run.freeze()
 	s.startDriving("7")
 	run.signal(syscall.SIGKILL)
 	require.NoError(t, syscall.Kill(watchdog, syscall.SIGCONT))
@@ -257,7 +262,7 @@ func orderlyExit(t *testing.T) {
 func exitWithoutAStop(t *testing.T) {
 	s := onLoopback(t, stockCancelTimeout)
 	s.startDriving("10")
-	s.controller.signal(syscall.SIGSTOP)
+	s.controller.freeze()
 	s.navigator.signal(syscall.SIGTERM)
 	s.navigator.awaitEnd()
 
