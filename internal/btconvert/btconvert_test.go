@@ -31,6 +31,7 @@ func rewrites() map[string]string {
 		`<SubTree ID="Go home" name="a" to="dock" __shared_blackboard="false"/>`: `<SubTree ID="Go_home" name="a" to="{dock}"/>`,
 		`<SubTree ID="B" to="dock" __shared_blackboard="true"/>`:                 `<SubTree ID="B" _autoremap="true"/>`,
 		`<SubTreePlus ID="B" to="dock" by="${n}" __autoremap="1"></SubTreePlus>`: `<SubTree ID="B" to="dock" by="{n}" _autoremap="1"></SubTree>`,
+		`<Plan ID="x"speed="1"/>`:                                                `<Plan speed="1"/>`,
 		`<Action ID="T" to="dock"/>`:                                             `<SubTree ID="T" to="{dock}"/>`,
 
 		"<BlackboardCheckString value_A=\"{a}\"\r\n value_B=\"x&amp;y\">\r\n\t<Plan/>\r\n</BlackboardCheckString>": "<ReactiveSequence>\r\n\t" +

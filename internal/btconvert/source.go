@@ -32,6 +32,7 @@ type edit struct {
 var (
 	lineEnd   = regexp.MustCompile(`\r\n?|\n`)
 	tagName   = regexp.MustCompile(`^<\s*/?([^\s/>]+)`)
+	separator = regexp.MustCompile(`^[\s/>]`)
 	attribute = regexp.MustCompile(`^([^\s=]+)\s*=\s*("[^"]*"|'[^']*')`)
 )
 
@@ -88,9 +89,14 @@ func (s *source) setAttr(a btxml.Attr, value string) {
 	}
 }
 
+// removeAttr also takes the space before an attribute, unless the next one has none of its own.
 func (s *source) removeAttr(a btxml.Attr) {
 	spans := s.match(a.Pos, attribute, a.Name)
-	s.replace(len(bytes.TrimRight(s.text[:spans[0]], " \t\r\n")), spans[1], "")
+	from, to := spans[0], spans[1]
+	if separator.Match(s.text[to:]) {
+		from = len(bytes.TrimRight(s.text[:from], " \t\r\n"))
+	}
+	s.replace(from, to, "")
 }
 
 func (s *source) addAttr(e *btxml.Element, name, value string) {
