@@ -3,6 +3,7 @@ package diag
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -93,6 +94,15 @@ func (ds Diagnostics) Sorted() Diagnostics {
 			cmp.Compare(a.Pos.Column, b.Pos.Column), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(sorted)
+}
+
+// Located returns the problems in an error, which may be nil. One that has no place of its own is put down to the subject.
+func Located(err error, subject string) Diagnostics {
+	problems, placed := errors.AsType[Diagnostics](err)
+	if err != nil && !placed {
+		problems.Errorf(Pos{File: subject}, "%v", err)
+	}
+	return problems
 }
 
 // Printable spells out line breaks and other control characters as Go does (\n, \x1b), so that text

@@ -60,11 +60,7 @@ func (a *app) checker(flags checkFlags) (*checker, error) {
 // read returns a file with the subtrees that the navigator would find for it, or nil.
 func (c *checker) read(file string, others []string) (*btxml.Document, diag.Diagnostics) {
 	doc, err := navigator.Config{Node: c.node, Files: c.Files}.ReadTree(file, others)
-	problems, located := errors.AsType[diag.Diagnostics](err)
-	if err != nil && !located {
-		problems.Errorf(diag.Pos{File: file}, "%v", err)
-	}
-	return doc, problems
+	return doc, diag.Located(err, file)
 }
 
 // draft returns as much of a file's plan as can be made out, or nil. It takes any model for the node itself.

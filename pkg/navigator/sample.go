@@ -1,7 +1,6 @@
 package navigator
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/bt-navigator/bt_navigator/internal/diag"
@@ -52,18 +51,18 @@ func (c Config) CheckServed(env *rosaction.Host, registry *bt.Registry, options 
 	}
 	params, err := readParameters(c)
 	if err != nil {
-		return located(err, c.Node.Name())
+		return diag.Located(err, c.Node.Name())
 	}
 	offline := &configured{node: c.Node, params: params, env: env}
 	actions, err := offline.servedActions(c)
-	problems = located(err, c.Node.Name())
+	problems = diag.Located(err, c.Node.Name())
 	shared := newLibrary(c.Node, registry, c.TreeFiles(c.Node.Distro()), params, nil)
 	for _, action := range actions {
 		n, err := offline.navigatorFor(action, shared, "")
-		if problems = append(problems, located(err, action.Name)...); err != nil || n.defaultTree == "" {
+		if problems = append(problems, diag.Located(err, action.Name)...); err != nil || n.defaultTree == "" {
 			continue
 		}
-		for _, problem := range located(n.tryDefaultTree(options), n.defaultTree) {
+		for _, problem := range diag.Located(n.tryDefaultTree(options), n.defaultTree) {
 			if problem.Pos.Line == 0 {
 				problem.Message = "the default tree of " + action.Name + " does not load: " + problem.Message
 			}
@@ -84,13 +83,4 @@ func (n *navigator) tryDefaultTree(options bt.Options) error {
 		tree.Close()
 	}
 	return err
-}
-
-// located returns the problems in an error, which may be nil. One that has no place of its own is put down to the subject.
-func located(err error, subject string) diag.Diagnostics {
-	problems, placed := errors.AsType[diag.Diagnostics](err)
-	if err != nil && !placed {
-		problems.Errorf(diag.Pos{File: subject}, "%v", err)
-	}
-	return problems
 }
