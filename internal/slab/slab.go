@@ -30,10 +30,3 @@ func (s *Slab[T]) Make(n int) []T {
 	s.free = s.free[n:]
 	return taken
 }
-
-// Clone is like slices.Clone.
-func (s *Slab[T]) Clone(values []T) []T {
-	clone := s.Make(len(values))
-	copy(clone, values)
-	return clone
-}

@@ -13,7 +13,8 @@ func TestSlicesNeverOverlap(t *testing.T) {
 	var s slab.Slab[int]
 	var taken [][]int
 	for n := range 600 {
-		values := s.Clone(slices.Repeat([]int{n}, n))
+		values := s.Make(n)
+		copy(values, slices.Repeat([]int{n}, n))
 		taken = append(taken, values)
 		_ = append(values, -1)
 		require.Zero(t, *s.New())
