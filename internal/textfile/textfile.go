@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -41,9 +40,6 @@ func ReadFS(fsys fs.FS, path string, limit int64) ([]byte, error) {
 // Decode removes a byte order mark, and converts to UTF-8 if the mark says UTF-16. Other bytes and line
 // ends stay as they are, so that the caller's parser can point at what is not UTF-8.
 func Decode(data []byte) ([]byte, error) {
-	if len(data) == 0 || data[0] < utf8.RuneSelf { // no mark, so no copy is needed
-		return data, nil
-	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return text, err
 }
